@@ -1,0 +1,1 @@
+"""The helper that test cells import, the grader, and the `course` command."""
