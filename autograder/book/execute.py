@@ -1,0 +1,122 @@
+"""Runs chapters side by side and keeps their outputs in the cache that Sphinx reads."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from joblib import cpu_count
+from jupyter_cache import get_cache
+from jupyter_cache.base import CacheBundleIn, JupyterCacheAbstract
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from autograder.book.contents import one_line
+from autograder.errors import CourseError
+
+THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+def chapter_environment(root: Path) -> dict[str, str]:
+    """Return the environment that gives a chapter the book's style, its data and one thread."""
+    return {
+        **os.environ,
+        **dict.fromkeys(THREAD_LIMITS, "1"),
+        "MATPLOTLIBRC": str(root / "book" / "matplotlibrc"),
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "PYTHONPATH": str(root),
+    }
+
+
+def run_notebook(notebook: NotebookNode, environment: dict[str, str], timeout: int) -> None:
+    """Run a notebook in place, with this interpreter, in an empty folder."""
+    with TemporaryDirectory() as folder:
+        manager = AsyncKernelManager(
+            # With no folders to search, "python3" can only mean the running interpreter.
+            kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
+            kernel_name="python3",
+            connection_file=str(Path(folder, "kernel.json")),
+            # Kernels that start together can pick the same TCP port.
+            transport="ipc" if os.name == "posix" else "tcp",
+        )
+        client = NotebookClient(notebook, km=manager, timeout=timeout, record_timing=False)
+        # IPYTHONDIR keeps the user's own start-up scripts and settings out of the book.
+        client.execute(cwd=folder, env={**environment, "IPYTHONDIR": folder}, cleanup_kc=True)
+
+
+def run_chapters(
+    root: Path, notebooks: dict[str, NotebookNode], cache_folder: Path, timeout: int
+) -> None:
+    """Give every notebook its outputs, running only those whose code the cache has not seen."""
+    cache = get_cache(cache_folder)
+    waiting = [name for name in notebooks if not _restore(cache, name, notebooks[name])]
+    if not waiting:
+        return
+    # Matplotlib's first import builds a font list and may say so on stderr: do it here.
+    import_module("matplotlib.font_manager")
+    failures = []
+    pool = ThreadPoolExecutor(cpu_count())
+    try:
+        # Later chapters fit bigger models. Starting with them leaves no core idle at the end.
+        runs = {
+            pool.submit(_run_chapter, root, name, notebooks[name], timeout): name
+            for name in reversed(waiting)
+        }
+        for run in as_completed(runs):
+            if failure := run.result():
+                failures.append(failure)
+            else:
+                _store(cache, runs[run], notebooks[runs[run]])
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if failures:
+        raise CourseError("\n".join(sorted(failures)))
+
+
+def _run_chapter(root: Path, name: str, notebook: NotebookNode, timeout: int) -> str | None:
+    """Run one chapter, and return what went wrong, if anything did."""
+    lines = notebook.metadata.source_map
+    try:
+        run_notebook(notebook, chapter_environment(root), timeout)
+    except CellExecutionError as error:
+        last_run = max(i for i, cell in enumerate(notebook.cells) if cell.get("execution_count"))
+        cause = one_line(f"{error.ename}: {error.evalue}").rstrip(":")
+        return f"book/{name}.md:{lines[last_run]}: the cell raised {cause:.300}"
+    except CellTimeoutError:
+        return f"book/{name}.md: a cell ran for more than {timeout} seconds."
+    except DeadKernelError:
+        return f"book/{name}.md: the kernel died."
+    for line, cell in zip(lines, notebook.cells, strict=True):
+        for output in cell.get("outputs", []):
+            if output.get("name") == "stderr":
+                return (
+                    f"book/{name}.md:{line}: the cell wrote to stderr: {one_line(output.text):.400}"
+                )
+    return None
+
+
+def _code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def _store(cache: JupyterCacheAbstract, name: str, notebook: NotebookNode) -> None:
+    cache.cache_notebook_bundle(CacheBundleIn(notebook, name), check_validity=False, overwrite=True)
+
+
+def _restore(cache: JupyterCacheAbstract, name: str, notebook: NotebookNode) -> bool:
+    """Copy cached outputs into the notebook. Return whether there were any to copy."""
+    try:
+        _, cached = cache.merge_match_into_notebook(notebook)
+    except KeyError:
+        return False
+    pairs = list(zip(_code_cells(notebook), _code_cells(cached), strict=True))
+    for cell, cached_cell in pairs:
+        cell.outputs, cell.execution_count = cached_cell.outputs, cached_cell.execution_count
+    # MyST-NB takes tags and alt text from the cache too, so an edit to those must reach it.
+    if any(cell.metadata != cached_cell.metadata for cell, cached_cell in pairs):
+        _store(cache, name, notebook)
+    return True
