@@ -1,0 +1,1 @@
+"""From solutions/ to keys, student notebooks and bundles, and the proof of their tests."""

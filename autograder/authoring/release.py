@@ -1,0 +1,57 @@
+"""solutions/ to nbgrader's source folder and the keys; nbgrader then writes exercises/."""
+
+import json
+
+from nbformat import NotebookNode
+from nbgrader.api import MissingEntry
+from nbgrader.converters import GenerateAssignment
+from nbgrader.converters.base import NbGraderException
+from nbgrader.coursedir import CourseDirectory
+
+from autograder.authoring.keys import key_text, nearly_equal, student_key
+from autograder.authoring.notebook import notebook_text, source_notebook
+from autograder.authoring.source import Assignment
+from autograder.check import KEY_FILE
+from autograder.check.verdict import Json
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.files import write_whole
+
+
+def release(course: Course, assignment: Assignment, key: Json) -> None:
+    name, notebook = assignment.name, source_notebook(assignment)
+    _refuse_new_cells(course, name, notebook)
+
+    visible, released = student_key(key), course.release(name) / KEY_FILE
+    if released.exists() and nearly_equal(json.loads(released.read_bytes()), visible):
+        visible = json.loads(released.read_bytes())  # no diff for the sake of a last digit
+    write_whole(course.source(name) / KEY_FILE, key_text(visible))
+    write_whole(course.source(name) / f"{name}.ipynb", notebook_text(notebook))
+
+    layout = CourseDirectory(config=course.config, root=str(course.root), assignment_id=name)
+    converter = GenerateAssignment(layout, config=course.config, log=course.log, force=True)
+    try:
+        converter.start()
+    except NbGraderException as error:
+        raise CourseError(
+            f"nbgrader failed. `nbgrader generate_assignment {name} -f` shows why."
+        ) from error
+    student_notebook = course.release(name) / f"{name}.ipynb"
+    write_whole(student_notebook, student_notebook.read_text("utf-8"))  # LF line ends everywhere
+    # Last, because grading takes the key's digest as proof that the release is whole.
+    write_whole(course.key(name), key_text(key))
+
+
+def _refuse_new_cells(course: Course, name: str, notebook: NotebookNode) -> None:
+    """nbgrader refuses this too, but only after it has deleted the released folder."""
+    with course.gradebook() as gradebook:
+        try:
+            stored = gradebook.find_notebook(name, name)
+        except MissingEntry:
+            return
+        changed = {cell.name for cell in stored.source_cells} ^ {cell.id for cell in notebook.cells}
+        if changed and stored.num_submissions:
+            raise CourseError(
+                f"'{name}' has graded submissions, so cells cannot be added or removed "
+                f"({', '.join(sorted(changed))}). Nothing was changed."
+            )

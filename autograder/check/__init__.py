@@ -1,0 +1,203 @@
+"""The helper that every test cell imports.
+
+A test cell only observes. It hands over plain values, and the verdict comes from comparing them
+with a key that the reference solution produced:
+
+    @check.exercise("fit-and-score")
+    def _(observe):
+        observe("`mae`", mae)
+"""
+
+import contextlib
+import dis
+import html
+import io
+import json
+import os
+import re
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from autograder.check.panel import ANSWERED, LOOKS, Panel, folded, prose
+from autograder.check.values import plain
+from autograder.check.verdict import NOT_ATTEMPTED, RIGHT, WRONG, Json, Verdict, judge
+
+KEY_FILE = "checks.json"
+UNSEEN_FILE = "unseen.json"
+KEYS_VARIABLE = "COURSE_KEYS"
+# Set by the grader, which judges outside this process and wants only the observations.
+OBSERVE_VARIABLE = "COURSE_OBSERVE_ONLY"
+OBSERVATION = "application/x-observation"
+CHOICE = "your choice"
+
+_FOLDER = Path.cwd()
+_states: dict[str, str] = {}
+
+
+class CheckFailed(AssertionError):
+    def _render_traceback_(self) -> list[str]:
+        # IPython prints this in place of a traceback, which would quote hidden tests.
+        return [f"CheckFailed: {self}"]
+
+
+def exercise(name: str) -> Callable[[Callable[..., None]], None]:
+    """Run the decorated function now, as the check called `name`."""
+    return lambda test: _conclude(name, _observe(test))
+
+
+def quiz(name: str, variable: str) -> None:
+    """Check the letter that the notebook holds in `variable`."""
+    answer = sys._getframe(1).f_globals.get(variable, ...)
+    if answer is ...:
+        _conclude(name, {"values": {}, "missing": variable})
+        return
+    letter = re.fullmatch(r"[\W_]*([a-z])[\W_]*", answer.lower()) if type(answer) is str else None
+    _conclude(name, {"values": {CHOICE: letter[1] if letter else ""}})
+
+
+def unseen(name: str) -> Any:
+    """Inputs that only hidden tests get, as a DataFrame or an array."""
+    import numpy as np
+    import pandas as pd
+
+    inputs = _read(_FOLDER / UNSEEN_FILE) if OBSERVE_VARIABLE in os.environ else _key()["unseen"]
+    value = inputs[name]
+    return pd.DataFrame(value["table"]) if isinstance(value, dict) else np.array(value)
+
+
+def progress() -> None:
+    """Show where each check stood when it last ran."""
+    if "NBGRADER_EXECUTION" in os.environ:
+        return
+    checks = _key()["checks"]
+    done = sum(_states.get(name) in (RIGHT, ANSWERED) for name in checks)
+    rows = [
+        f"{LOOKS[_states[name]][1] if name in _states else '○ Not run'}: {key['title']}"
+        for name, key in checks.items()
+    ]
+    _show(Panel(LOOKS[ANSWERED][0], f"{done} of {len(checks)} done", "\n\n".join(rows)))
+
+
+def _observe(test: Callable[..., None]) -> Json:
+    seen: Json = {"values": {}, "tolerances": {}}
+
+    def observe(label: str, value: Any, rtol: float = 1e-4, atol: float = 1e-6) -> None:
+        seen["values"][label] = plain(value)
+        seen["tolerances"][label] = {"rtol": rtol, "atol": atol}
+
+    for step in dis.get_instructions(test):
+        if step.opname == "LOAD_GLOBAL" and _is_blank(test.__globals__.get(step.argval)):
+            return {**seen, "missing": step.argval}
+
+    # nbgrader fails a test for any text on stderr, even a harmless warning.
+    output = io.StringIO() if "NBGRADER_EXECUTION" in os.environ else sys.stdout
+    try:
+        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
+            test(observe)
+    except (Exception, SystemExit) as error:
+        cause: BaseException | None = error
+        if isinstance(error, NameError) and not _own_line(error, test):
+            # Either the answer was never written, or its cell stopped part of the way.
+            cause = _previous_cell_error()
+            if cause is None:
+                return {**seen, "missing": error.name}
+        seen["error"] = {
+            "type": type(cause).__name__,
+            "message": str(cause).strip().partition("\n")[0][:300],
+            "line": _own_line(cause or error, test),
+        }
+    return seen
+
+
+def _is_blank(value: Any) -> bool:
+    """Whether `value` is `...`, or a function whose body is still only that."""
+    if not isinstance(value, type(_is_blank)):
+        return value is ...
+    idle = ("RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST")
+    return all(step.opname in idle and not step.argval for step in dis.get_instructions(value))
+
+
+def _own_line(error: BaseException, test: Callable[..., None]) -> str:
+    """The innermost line of the student's own code on the way to `error`."""
+    import linecache
+
+    if isinstance(error, SyntaxError):
+        return (error.text or "").strip()
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        file = frame.f_code.co_filename
+        if frame.f_globals is test.__globals__ and file != test.__code__.co_filename:
+            return linecache.getline(file, number).strip()
+    return ""
+
+
+def _previous_cell_error() -> BaseException | None:
+    from IPython.core.getipython import get_ipython
+
+    result = getattr(get_ipython(), "last_execution_result", None)
+    error = result and (result.error_before_exec or result.error_in_exec)
+    return None if isinstance(error, CheckFailed) else error
+
+
+def _conclude(name: str, seen: Json) -> None:
+    if OBSERVE_VARIABLE in os.environ:
+        _show({OBSERVATION: json.dumps(seen)}, raw=True)
+        return
+
+    stage, book = os.environ.get("NBGRADER_EXECUTION"), _key()
+    key = book["checks"][name]
+    choice = seen["values"].get(CHOICE)
+    if "options" in key and choice is not None and choice not in key["options"]:
+        letters = ", ".join(f'`"{letter}"`' for letter in key["options"])
+        verdict = Verdict(WRONG, f"Give one letter, in quotes: one of {letters}.")
+    elif "options" in key and choice and not book["full"]:
+        verdict = Verdict(ANSWERED, f"You chose `{choice}`. It is marked after you hand in.")
+    else:
+        verdict = judge(key, seen, discreet=stage == "autograde")
+
+    _states[name] = verdict.state
+    text = verdict.message
+    if verdict.state == RIGHT:
+        follow = "The visible checks pass. Hidden tests follow when your work is graded."
+        text = key.get("why", "Every test passes.") if book["full"] else follow
+    elif verdict.state == NOT_ATTEMPTED:
+        text += " Edit the cell above, run it, then run this one."
+    _show(Panel(*LOOKS[verdict.state], text, "" if stage else _help(key, verdict)))
+    if stage and verdict.state not in (RIGHT, ANSWERED):
+        raise CheckFailed(f"{verdict.state}. {verdict.message}")
+
+
+def _help(key: Json, verdict: Verdict) -> str:
+    hints = [] if verdict.state == RIGHT else key.get("hints", [])
+    steps = [(f"Hint {number}", prose(hint)) for number, hint in enumerate(hints, 1)]
+    if solution := key.get("solution"):
+        code = f"<pre><code>{html.escape(solution['code'])}</code></pre>"
+        steps.append(("Worked solution", code + prose(solution["reasoning"])))
+    return folded(steps)
+
+
+def _key() -> Json:
+    key = _read(_FOLDER / KEY_FILE)
+    if os.environ.get("NBGRADER_EXECUTION") != "autograde":
+        return key
+    # Falling back on the visible checks here would hand out marks unearned.
+    if KEYS_VARIABLE not in os.environ:
+        raise CheckFailed(f"{KEYS_VARIABLE} is not set: grade with the course's nbgrader_config.py")
+    return _read(Path(os.environ[KEYS_VARIABLE], f"{key['assignment']}.json"))
+
+
+def _read(path: Path) -> Json:
+    try:
+        return json.loads(path.read_bytes())
+    except FileNotFoundError:
+        raise CheckFailed(
+            f"{path} is missing. Keep the notebook in the folder it came in."
+        ) from None
+
+
+def _show(thing: Any, raw: bool = False) -> None:
+    from IPython.display import display
+
+    display(thing, raw=raw)

@@ -1,0 +1,63 @@
+"""The `course` command. Each verb imports its own machinery, so that `--help` is instant."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.errors import CourseError
+
+app = typer.Typer(
+    help="Build, release and grade an nbgrader course. Run it in the course folder.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The assignment.")]
+NameOrAll = Annotated[
+    str | None, typer.Argument(metavar="[NAME]", help="The assignment [default: all].")
+]
+
+
+@app.command()
+def build(
+    pdf: Annotated[bool, typer.Option("--pdf", help="Make one PDF as well.")] = False,
+) -> None:
+    """Build the book's site in _build/html."""
+    from autograder.book.build import build_site
+
+    print(f"Built {build_site(Path.cwd(), pdf=pdf)}")
+
+
+@app.command()
+def release(
+    name: NameOrAll = None,
+    with_solutions: Annotated[
+        bool, typer.Option("--with-solutions", help="Also make the bundle for studying alone.")
+    ] = False,
+) -> None:
+    """Turn solutions/ into student notebooks, keys and the student bundle."""
+    from autograder.commands.release import release_assignments
+
+    release_assignments(Path.cwd(), name, with_solutions)
+
+
+@app.command()
+def verify(
+    name: NameOrAll = None,
+    seeds: Annotated[int, typer.Option(min=1, help="Try right answers under this many seeds.")] = 1,
+) -> None:
+    """Prove the tests: right answers pass; blanks and known mistakes fail."""
+    from autograder.commands.verify import verify_assignments
+
+    verify_assignments(Path.cwd(), name, seeds)
+
+
+def main() -> None:
+    try:
+        app()
+    except (CourseError, OSError) as error:
+        sys.exit(f"course: {' '.join(str(error).split())}")

@@ -1,0 +1,1 @@
+"""Run notebooks' code, each in a confined process forked from one warm parent."""

@@ -1,0 +1,127 @@
+"""Make libraries quick, repeatable and at home in the sandbox."""
+
+import contextlib
+import ctypes
+import functools
+import importlib
+import importlib.machinery
+import inspect
+import io
+import mmap
+import random
+import sys
+from collections.abc import Callable
+from typing import Any
+
+
+def preload(modules: list[str]) -> None:
+    """Import `modules`, and the parts that they would otherwise load on first use."""
+    sys.meta_path.insert(0, _AdaptOnImport())
+    for name in ["numpy.random", "autograder.check", *modules]:
+        # A name may be a class rather than a module. A real failure recurs in the notebook.
+        with contextlib.suppress(Exception):
+            importlib.import_module(name)
+    for name, rehearse in _REHEARSALS.items():
+        if name in sys.modules:
+            rehearse(sys.modules[name])
+
+
+def seed() -> None:
+    """Start every submission from the same random state, so that regrading changes no score."""
+    random.seed(0)
+    numpy_random = sys.modules["numpy.random"]
+    numpy_random.seed(0)
+    numpy_random.bit_generator.randbits = random.Random(0).getrandbits  # feeds default_rng()
+
+
+def _rehearse_torch(torch: Any) -> None:
+    layer = torch.nn.Linear(2, 1)
+    for make_optimizer in (torch.optim.SGD, torch.optim.Adam):
+        optimizer = make_optimizer(layer.parameters(), lr=0.1)
+        for (batch,) in torch.utils.data.DataLoader(
+            torch.utils.data.TensorDataset(torch.ones(2, 2))
+        ):
+            optimizer.zero_grad()
+            layer(batch).sum().backward()
+            optimizer.step()
+    torch.manual_seed(0)
+
+
+def _rehearse_pyplot(pyplot: Any) -> None:
+    figure, axes = pyplot.subplots()
+    axes.plot([0, 1], label="line")
+    axes.legend()
+    figure.savefig(io.BytesIO(), format="png")
+    pyplot.close(figure)
+
+
+def _rehearse_pandas(pandas: Any) -> None:
+    repr(pandas.read_csv(io.StringIO("x,y\n1,a")).describe())
+
+
+def _rehearse_linear_model(linear_model: Any) -> None:
+    rows, targets = [[0.0], [1.0], [3.0]], [0.0, 1.0, 2.0]
+    model = linear_model.LinearRegression().fit(rows, targets)
+    model.score(rows, targets)
+    repr(model)
+
+
+_REHEARSALS: dict[str, Callable[[Any], None]] = {
+    "torch": _rehearse_torch,
+    "matplotlib.pyplot": _rehearse_pyplot,
+    "pandas": _rehearse_pandas,
+    "sklearn.linear_model": _rehearse_linear_model,
+}
+
+
+def _adapt_torch(torch: Any) -> None:
+    """Load batches in the one process: workers would need /dev/shm, which is shared by all."""
+    loader = torch.utils.data.DataLoader
+    original, signature = loader.__init__, inspect.signature(loader.__init__)
+    for_workers = "num_workers prefetch_factor persistent_workers timeout multiprocessing_context"
+
+    @functools.wraps(original)
+    def serial(*args: Any, **kwargs: Any) -> None:
+        call = signature.bind(*args, **kwargs)
+        for name in for_workers.split():
+            call.arguments.pop(name, None)
+        original(*call.args, **call.kwargs)
+
+    loader.__init__ = serial
+    torch.default_generator.manual_seed(0)
+
+
+class _AdaptOnImport:
+    """Adapts torch whoever imports it: the warm parent, or a student who was not expected to."""
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
+        spec: Any = importlib.machinery.PathFinder.find_spec(name) if name == "torch" else None
+        if spec and spec.loader:
+            load = spec.loader.exec_module
+
+            def load_and_adapt(module: Any) -> None:
+                load(module)
+                _adapt_torch(module)
+
+            spec.loader.exec_module = load_and_adapt
+        return spec
+
+
+def keep_semaphores_private() -> None:
+    """Let `multiprocessing` work without /dev/shm, by keeping its locks in inherited memory."""
+    import _multiprocessing
+    import multiprocessing.synchronize
+
+    named: Any = _multiprocessing.SemLock  # type: ignore[attr-defined]
+
+    class Unnamed(named):
+        def __new__(cls, kind: int, value: int, maximum: int, *_: Any) -> Any:
+            memory = mmap.mmap(-1, mmap.PAGESIZE)
+            address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+            ctypes.CDLL(None).sem_init(ctypes.c_void_p(address), 1, value)
+            lock = cls._rebuild(address, kind, maximum, None)
+            lock.memory = memory
+            return lock
+
+    _multiprocessing.SemLock = Unnamed  # type: ignore[attr-defined]
+    multiprocessing.set_start_method("fork", force=True)

@@ -1,0 +1,91 @@
+"""The run stage: code cells in, one result for each out, whatever the code does."""
+
+import contextlib
+import math
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from autograder.run import limits
+from autograder.run.parent import WarmParent
+from autograder.run.results import CellResult
+from autograder.run.session import Lost
+
+Files = Mapping[str, Path | bytes]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def imported_modules(sources: Iterable[str]) -> list[str]:
+    """The modules that the code imports, as far as its text tells."""
+    modules = set()
+    for source in sources:
+        for names in re.findall(r"^\s*import ([\w., ]+)", source, re.MULTILINE):
+            modules |= {name.split()[0] for name in names.split(",") if name.strip()}
+        for module, names in re.findall(r"^\s*from (\w[\w.]*) import (.*)", source, re.MULTILINE):
+            modules |= {module, *(f"{module}.{name}" for name in re.findall(r"\w+", names))}
+    return sorted(modules)
+
+
+def place_files(files: Files, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, Path):
+            shutil.copy(content, path)
+        else:
+            path.write_bytes(content)
+
+
+def run_notebooks(
+    parent: WarmParent, notebooks: list[list[str]], files: Files, timeout: float = math.inf
+) -> list[list[CellResult]]:
+    """Run each notebook's cells in a process of its own, one after another in one scratch folder.
+
+    When a cell takes its process down, everything is run again without that cell, so that it
+    costs only what depends on it. Each cell keeps the result of its first run.
+    """
+    results: dict[tuple[int, int], CellResult] = {}
+    fatal: set[tuple[int, int]] = set()
+    room = limits.KEPT_TOTAL
+    while True:
+        with _scratch(parent) as scratch:
+            place_files(files, scratch / "work")
+            try:
+                for notebook, cells in enumerate(notebooks):
+                    with contextlib.closing(parent.start_child(scratch)) as session:
+                        for number, source in enumerate(cells):
+                            place = (notebook, number)
+                            if place in fatal:
+                                continue
+                            blank = not source.strip()
+                            result = (
+                                CellResult() if blank else session.execute(number, source, timeout)
+                            )
+                            if results.setdefault(place, result) is result:
+                                room -= sum(len(content) for _, content in result.shown)
+                                result.shown = result.shown if room > 0 else []
+            except Lost as lost:
+                fatal.add(place)
+                results.setdefault(place, CellResult(failure=lost.failure))
+                continue
+        return [
+            [results[notebook, number] for number in range(len(cells))]
+            for notebook, cells in enumerate(notebooks)
+        ]
+
+
+@contextlib.contextmanager
+def _scratch(parent: WarmParent) -> Iterator[Path]:
+    folder = tempfile.TemporaryDirectory(dir=parent.folder, ignore_cleanup_errors=True)
+    try:
+        yield Path(folder.name)
+    finally:
+        with contextlib.suppress(RecursionError):  # folders nested a thousand deep
+            folder.cleanup()
