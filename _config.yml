@@ -33,7 +33,6 @@ sphinx:
       - sphinx_design
       - sphinx_togglebutton
       - sphinx.ext.mathjax
-      - sphinx-mathjax-offline
       - autograder.book.extension
       - autograder.book.interactive
     language: en
@@ -44,12 +43,15 @@ sphinx:
     # Summaries are fetched, which a page opened from disk may not do.
     html_show_search_summary: false
     html_show_copyright: false
+    html_use_index: false
     html_context: {default_mode: auto}
+    mathjax_path: mathjax/tex-chtml.js
     mathjax3_config:
       # The menu's speech and renderer options load from the network.
       options: {enableMenu: false}
     html_theme_options:
       logo: {text: Line of Best Fit, alt_text: ""}
+      navbar_persistent: []
       home_page_in_toc: false
       search_bar_text: Search the book
       toc_title: On this page

@@ -9,13 +9,17 @@ from pathlib import Path
 import yaml
 from filelock import FileLock
 
+from autograder.authoring.bundle import write_student_bundle
+from autograder.book.chromium import find_chromium
 from autograder.book.contents import one_line, page_names, read_notebooks
 from autograder.book.execute import run_chapters
-from autograder.book.extension import NOTEBOOKS
+from autograder.book.extension import BUNDLE, NOTEBOOKS
 from autograder.book.notebooks import write_notebooks
+from autograder.book.pdf import write_pdf
 from autograder.book.render import render_pages
 from autograder.errors import CourseError
 
+PDF = "line-of-best-fit.pdf"
 LIBRARIES_THAT_CHAPTERS_USE = ("matplotlib", "numpy", "pandas", "scikit-learn", "scipy", "torch")
 
 
@@ -25,6 +29,7 @@ def build_site(root: Path, *, pdf: bool = False) -> Path:
     for needed in ("_config.yml", "_toc.yml", "book/matplotlibrc"):
         if not (root / needed).is_file():
             raise CourseError(f"There is no {needed} in {root}. Build from the course's folder.")
+    chromium = find_chromium() if pdf else None
     build = root / "_build"
     site = build / "html"
     build.mkdir(exist_ok=True)
@@ -32,6 +37,8 @@ def build_site(root: Path, *, pdf: bool = False) -> Path:
         draft = _build_draft(root, build)
         _remove(site)
         draft.rename(site)
+        if chromium:
+            write_pdf(site, page_names(root), chromium, build / PDF)
     return site
 
 
@@ -60,6 +67,7 @@ def _build_draft(root: Path, build: Path) -> Path:
     clean_run.touch()
 
     write_notebooks(root, notebooks, draft / NOTEBOOKS)
+    write_student_bundle(root, draft / BUNDLE)
     return draft
 
 

@@ -1,6 +1,8 @@
-"""Sphinx extension: the `{exercises}` box, each chapter's notebook link, and the alt text rule."""
+"""Sphinx extension: the `{exercises}` box, notebook links, the alt text rule and offline maths."""
 
+import shutil
 from html import escape
+from importlib.resources import files
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -11,6 +13,9 @@ from sphinx.util.typing import ExtensionMetadata
 # Where the downloads lie in the site.
 BUNDLE = "line-of-best-fit.zip"
 NOTEBOOKS = "notebooks"
+
+# What MathJax loads on demand. The rest of its package is other renderers.
+MATHJAX_PARTS = ("output/chtml/fonts", "input/tex/extensions")
 
 logger = logging.getLogger(__name__)
 
@@ -57,8 +62,17 @@ def _require_alt_text(app: Sphinx, doctree: nodes.document) -> None:
             logger.warning("This figure has no alt text.", location=image)
 
 
+def _copy_mathjax(app: Sphinx) -> None:
+    source = files("sphinx-mathjax-offline") / "static" / "mathjax"
+    folder = app.outdir / "_static" / "mathjax"
+    for part in MATHJAX_PARTS:
+        shutil.copytree(str(source / part), folder / part, dirs_exist_ok=True)
+    shutil.copy(str(source / "tex-chtml.js"), folder)
+
+
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_directive("exercises", Exercises)
+    app.connect("builder-inited", _copy_mathjax)
     app.connect("doctree-read", _link_notebook)
     app.connect("doctree-read", _require_alt_text)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

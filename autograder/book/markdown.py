@@ -16,8 +16,9 @@ DIRECTIVE = re.compile(r"\{([\w:-]+)\}\s*(.*)")
 OPTIONS = re.compile(r"\A(?::[\w-]+:.*\n)+|\A---\n(?s:.*?)\n---\n")
 ROLE = re.compile(r"\{([\w:-]+)\}`([^`]+)`")
 LINK_WITHIN_BOOK = re.compile(r"(?<!!)\[([^\[\]]*)\]\((?!https?:|mailto:)([\w./#-]+)\)")
-# Code is matched first, and kept, so that `scores[i](x)` is not taken for a link.
-INLINE = re.compile(rf"{ROLE.pattern}|`[^`]+`|{LINK_WITHIN_BOOK.pattern}")
+CODE_OR_MATHS = r"`[^`]+`|\\\$|\$\$[^$]+\$\$|\$[^$]+\$"
+# Code and maths are matched too, and kept, so that `scores[i](x)` is not taken for a link.
+INLINE = re.compile(rf"{ROLE.pattern}|{CODE_OR_MATHS}|{LINK_WITHIN_BOOK.pattern}")
 CALLOUTS = {"attention", "caution", "danger", "hint", "important", "note", "tip", "warning"}
 WRAPPERS = {
     "card",

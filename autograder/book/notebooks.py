@@ -58,7 +58,7 @@ def _style_code(matplotlibrc: Path) -> str:
     settings = [line.split(":", 1) for line in lines if line.startswith(STYLE_SETTINGS)]
     return "\n".join(
         [
-            "# Keep this notebook in the exercises folder, beside course_data.",
+            "# This notebook needs the libraries from the book's set-up page.",
             "# This cell gives its figures the book's colours and size.",
             "import matplotlib.pyplot as plt",
             "",
