@@ -56,6 +56,27 @@ def verify(
     verify_assignments(Path.cwd(), name, seeds)
 
 
+@app.command()
+def grade(
+    name: Name,
+    download: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="ZIP_OR_FOLDER", help="First import an LMS download."),
+    ] = None,
+    student: Annotated[str | None, typer.Option(help="Grade only this student.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Run unchanged work again too.")] = False,
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Run students' code with all of your own rights.")
+    ] = False,
+) -> None:
+    """Grade submitted/ into the gradebook, autograded/ and feedback/."""
+    from autograder.commands.grade import grade_assignment
+
+    grade_assignment(
+        Path.cwd(), name, download=download, student=student, force=force, sandbox=not no_sandbox
+    )
+
+
 def main() -> None:
     try:
         app()

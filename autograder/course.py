@@ -39,6 +39,10 @@ class Course:
                 self.config = app.config
                 self.layout = CourseDirectory(config=self.config, log=self.log)
                 self.root = Path(self.layout.root)
+                url = sqlalchemy.make_url(self.layout.db_url)
+                self._database = Path(url.database or ".").resolve()
+                if url.get_backend_name() == "sqlite":  # the path may be relative to the folder
+                    self.layout.db_url = f"sqlite:///{self._database}"
             except Exception as error:
                 raise CourseError(f"nbgrader_config.py failed to load: {error}") from error
 
@@ -76,22 +80,19 @@ class Course:
         """What student code must not read, wherever the configuration has put it."""
         steps = ("source", "submitted", "autograded", "feedback", "solution")
         paths = [self.root / getattr(self.layout, f"{step}_directory") for step in steps]
-        database = sqlalchemy.make_url(self.layout.db_url).database or "."
         return [
             self.folder,
             self.root,
             Path.home(),
             self.source(name),
-            self.root / database,
+            self._database,
             *paths,
         ]
 
     @contextlib.contextmanager
     def gradebook(self) -> Iterator[Gradebook]:
         try:
-            with contextlib.chdir(self.folder):  # db_url may be a relative path
-                book = Gradebook(self.layout.db_url, self.layout.course_id or "default_course")
-            with book:
+            with Gradebook(self.layout.db_url, self.layout.course_id or "default_course") as book:
                 yield book
         except sqlalchemy.exc.DatabaseError as error:
             raise CourseError(f"The gradebook cannot be used: {error.orig}.") from error

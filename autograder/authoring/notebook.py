@@ -57,7 +57,7 @@ def _answer_and_tests(part: Part, assignment: Assignment) -> list[NotebookNode]:
         return [*cells, _cell("markdown", part.name, part.answer, **marked)]
 
     if part.kind == "quiz":
-        variable = f"quiz_{assignment.parts('quiz').index(part) + 1}"
+        variable = assignment.quiz_variable(part)
         answer, starter = (
             f'{variable} = "{part.answer}"',
             f"{variable} = ...  # one letter, in quotes",

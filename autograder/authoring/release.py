@@ -2,8 +2,6 @@
 
 import json
 
-from nbformat import NotebookNode
-from nbgrader.api import MissingEntry
 from nbgrader.converters import GenerateAssignment
 from nbgrader.converters.base import NbGraderException
 from nbgrader.coursedir import CourseDirectory
@@ -16,11 +14,12 @@ from autograder.check.verdict import Json
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import write_whole
+from autograder.record.register import refuse_new_cells
 
 
 def release(course: Course, assignment: Assignment, key: Json) -> None:
     name, notebook = assignment.name, source_notebook(assignment)
-    _refuse_new_cells(course, name, notebook)
+    refuse_new_cells(course, name, {name: notebook})
 
     visible, released = student_key(key), course.release(name) / KEY_FILE
     if released.exists() and nearly_equal(json.loads(released.read_bytes()), visible):
@@ -40,18 +39,3 @@ def release(course: Course, assignment: Assignment, key: Json) -> None:
     write_whole(student_notebook, student_notebook.read_text("utf-8"))  # LF line ends everywhere
     # Last, because grading takes the key's digest as proof that the release is whole.
     write_whole(course.key(name), key_text(key))
-
-
-def _refuse_new_cells(course: Course, name: str, notebook: NotebookNode) -> None:
-    """nbgrader refuses this too, but only after it has deleted the released folder."""
-    with course.gradebook() as gradebook:
-        try:
-            stored = gradebook.find_notebook(name, name)
-        except MissingEntry:
-            return
-        changed = {cell.name for cell in stored.source_cells} ^ {cell.id for cell in notebook.cells}
-        if changed and stored.num_submissions:
-            raise CourseError(
-                f"'{name}' has graded submissions, so cells cannot be added or removed "
-                f"({', '.join(sorted(changed))}). Nothing was changed."
-            )

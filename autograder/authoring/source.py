@@ -74,6 +74,9 @@ class Assignment:
         parts = [item for item in self.contents if isinstance(item, Part)]
         return [part for part in parts if part.kind in kinds or not kinds]
 
+    def quiz_variable(self, part: Part) -> str:
+        return f"quiz_{self.parts('quiz').index(part) + 1}"
+
 
 def source_file(root: Path, name: str) -> Path:
     return root / "solutions" / name / f"{name}.py"

@@ -1,0 +1,51 @@
+"""A made-up class, whose answers are the assignment's references, alternatives and mistakes."""
+
+import json
+import random
+from pathlib import Path
+
+from autograder.authoring.source import Assignment, Part
+from autograder.files import write_whole
+
+
+def fill_in(released: bytes, answers: dict[str, str]) -> bytes:
+    """The student's notebook with these answers, by cell."""
+    notebook = json.loads(released)
+    for cell in notebook["cells"]:
+        cell["source"] = answers.get(cell["id"], cell["source"])
+    return json.dumps(notebook, indent=1).encode()
+
+
+def sample_answers(assignment: Assignment, skill: float, chance: random.Random) -> dict[str, str]:
+    """Each part is right with probability `skill`, and otherwise a known mistake or a blank."""
+    answers = {}
+    for part in assignment.parts():
+        right = chance.random() < skill
+        if right or chance.random() < 0.8:
+            answers[part.name] = _answer(assignment, part, right, chance)
+    return answers
+
+
+def _answer(assignment: Assignment, part: Part, right: bool, chance: random.Random) -> str:
+    if part.kind == "written":
+        return (
+            "A model-written sample answer: the model beats the baseline, but misses the extremes."
+        )
+    if part.kind == "quiz":
+        letters = [letter for letter in part.options if (letter == part.answer) == right]
+        return f'{assignment.quiz_variable(part)} = "{chance.choice(letters)}"'
+    wrong = [mistake.code for mistake in part.mistakes]
+    return chance.choice([part.worked, *part.alternatives] if right else wrong)
+
+
+def write_sample_class(root: Path, assignment: Assignment, size: int, seed: int = 0) -> None:
+    """The first student gets everything right and the second hands in a blank."""
+    name, chance = assignment.name, random.Random(seed)
+    released = (root / "exercises" / name / f"{name}.ipynb").read_bytes()
+    for number in range(1, size + 1):
+        skill = 1.0 if number == 1 else chance.uniform(0.35, 0.95)
+        answers = {} if number == 2 else sample_answers(assignment, skill, chance)
+        student = f"student-{number:0{max(2, len(str(size)))}}"
+        write_whole(
+            root / "submitted" / student / name / f"{name}.ipynb", fill_in(released, answers)
+        )

@@ -1,0 +1,1 @@
+"""Bring work in from an LMS, and read what lies in a student's folder."""

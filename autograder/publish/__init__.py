@@ -1,0 +1,1 @@
+"""What leaves the gradebook: feedback pages, grade sheets and the class report."""

@@ -1,0 +1,1 @@
+"""Write results to nbgrader's gradebook and autograded/, and read them back."""

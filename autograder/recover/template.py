@@ -1,0 +1,89 @@
+"""The instructor's notebook, as a row of slots for a student's cells to fill."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader import utils
+
+from autograder.recover import code
+
+# An answer is the student's; a test or locked cell the instructor's; a plain cell is either's.
+ANSWER, TEST, LOCKED, PLAIN = "answer", "test", "locked", "plain"
+
+
+@dataclass
+class Slot:
+    role: str
+    cell: NotebookNode  # with its hidden tests, and with the stub for an answer
+    released: str  # the text that students were given
+    needs: set[str]  # the names that an answer defines and the tests use
+
+    @cached_property
+    def kind(self) -> str:
+        return self.cell.cell_type
+
+    @cached_property
+    def grade_id(self) -> str | None:
+        return self.cell.metadata.get("nbgrader", {}).get("grade_id")
+
+    @cached_property
+    def points(self) -> float | None:
+        graded = utils.is_grade(self.cell) or utils.is_task(self.cell)
+        return float(self.cell.metadata.nbgrader.points) if graded else None
+
+    @cached_property
+    def essence(self) -> str:
+        return code.essence(self.released)
+
+    @cached_property
+    def has_hidden_tests(self) -> bool:
+        return self.role == TEST and code.essence(self.cell.source) != self.essence
+
+    @property
+    def label(self) -> str:
+        name = self.grade_id or self.released.strip().partition("\n")[0][:40]
+        return f"{'' if self.role == PLAIN else self.role} cell `{name}`".strip()
+
+
+@dataclass
+class Template:
+    name: str
+    slots: list[Slot]
+    metadata: dict[str, Any]
+
+
+def make_template(
+    name: str, solved: NotebookNode, master: NotebookNode, released: NotebookNode
+) -> Template:
+    """`master` is `solved` with its solutions cleared; `released` also lacks the hidden tests."""
+    solutions = {_grade_id(cell): cell.source for cell in solved.cells if utils.is_solution(cell)}
+    slots = [
+        Slot(_role(cell), cell, given.source, set())
+        for cell, given in zip(master.cells, released.cells, strict=True)
+    ]
+    tested: set[str] = set()
+    answers_follow = True
+    for slot in reversed(slots):
+        if slot.role == TEST:
+            # Only the tests up to the next answer count: later ones may reuse a name.
+            tested = (set() if answers_follow else tested) | code.words(slot.cell.source)
+            answers_follow = False
+        elif slot.role == ANSWER and slot.kind == "code":
+            defined = code.defined_names(solutions.get(slot.grade_id, ""))
+            slot.needs = defined & tested
+            answers_follow = True
+    return Template(name, slots, dict(master.metadata))
+
+
+def _grade_id(cell: NotebookNode) -> str | None:
+    return cell.metadata.nbgrader.grade_id
+
+
+def _role(cell: NotebookNode) -> str:
+    if utils.is_solution(cell):
+        return ANSWER
+    if utils.is_grade(cell) and cell.cell_type == "code":
+        return TEST
+    return LOCKED if utils.is_locked(cell) or utils.is_task(cell) else PLAIN
