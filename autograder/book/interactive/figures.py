@@ -38,7 +38,7 @@ def gradient_descent() -> Values:
 
 
 def polynomial_degree() -> Values:
-    rng = np.random.default_rng(3)
+    rng = np.random.default_rng(1)
 
     def readings(hours: np.ndarray) -> dict[str, np.ndarray]:
         temperature = 15 - 6 * np.cos(2 * np.pi * (hours - 4) / 24)
@@ -49,7 +49,7 @@ def polynomial_degree() -> Values:
     test = readings(rng.uniform(train["x"].min(), train["x"].max(), 60))
     grid = np.linspace(0, 24, 193)
     fits = []
-    for degree in range(1, 15):
+    for degree in range(1, 13):
         curve = Polynomial.fit(train["x"], train["y"], degree)
         fits.append(
             {
@@ -68,7 +68,7 @@ RENT_EFFECTS = {"Area": 150, "Rooms": 50, "Distance": -100, "Age": -45, "Door no
 
 def flats() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Standardized features and rents: X_train, X_test, y_train, y_test."""
-    rng = np.random.default_rng(2)
+    rng = np.random.default_rng(0)
     X = rng.normal(size=(220, len(RENT_EFFECTS)))
     X[:, 1] = 0.8 * X[:, 0] + 0.6 * X[:, 1]  # Larger flats have more rooms.
     y = 1000 + X @ list(RENT_EFFECTS.values()) + rng.normal(0, 110, len(X))

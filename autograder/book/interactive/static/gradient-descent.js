@@ -1,4 +1,4 @@
-Playground.define("gradient-descent", "Walk downhill to a taxi's fares", { rate: 0.05, steps: 5 }, (figure, data) => {
+Playground.define("gradient-descent", "Fit taxi fares by walking downhill", { rate: 0.05, steps: 5 }, (figure, data) => {
   const MAX_STEPS = 60;
   const { x, best } = data;
   const cost = (line) => meanSquare(residualsOf(data, line));
@@ -24,7 +24,7 @@ Playground.define("gradient-descent", "Walk downhill to a taxi's fares", { rate:
       const reach = Math.sqrt(rise / (cost({ w: best.w + dw, b: best.b + db }) - lowest));
       return [best.w + reach * dw, best.b + reach * db];
     });
-    const outline = curve("", points.map(([w]) => w), points.map(([, b]) => b), { color: `${COLOURS[0]}88`, width: 1 });
+    const outline = curve("", points.map(([w]) => w), points.map(([, b]) => b), { color: `${COLOURS[5]}aa`, width: 1 });
     return { ...outline, fill: "toself", fillcolor: `${COLOURS[0]}12` };
   }
   const contours = [120, 70, 36, 16, 6, 1.8, 0.3].map(contour);
@@ -43,8 +43,8 @@ Playground.define("gradient-descent", "Walk downhill to a taxi's fares", { rate:
 
   const surface = figure.panel({
     description: "Contours of the cost form a long, tilted valley. The path starts at weight 0 and intercept 0.",
-    x: { title: "Weight w (€/km)", range: [-2.5, 7.5] },
-    y: { title: "Intercept b (€)", range: [-1.5, 8.5] },
+    x: { title: "Weight w (€/km)", range: [-2.5, 7.5], dtick: 2 },
+    y: { title: "Intercept b (€)", range: [-1.5, 8.5], dtick: 2 },
   });
   const history = figure.panel({
     description: "The cost after each step, on a logarithmic scale.",
@@ -64,7 +64,7 @@ Playground.define("gradient-descent", "Walk downhill to a taxi's fares", { rate:
     if (figure.state.steps === MAX_STEPS) setRunning(false);
   }
   figure.slider("rate", "Learning rate η", [0.005, 0.3], 0.005, (rate) => fixed(rate, 3));
-  figure.button("Step", () => {
+  const stepButton = figure.button("Step", () => {
     setRunning(false);
     step();
   });
@@ -79,6 +79,7 @@ Playground.define("gradient-descent", "Walk downhill to a taxi's fares", { rate:
 
   return ({ rate, steps }) => {
     const path = descend(rate, steps);
+    stepButton.disabled = steps === MAX_STEPS;
     const costs = path.map(cost);
     const walk = (name, xs, ys) => ({
       ...curve(name, xs, ys, { color: COLOURS[1], width: 1.5 }),

@@ -24,7 +24,7 @@ Playground.define("outlier", "One point, three scores", {}, (figure, data) => {
   const errors = figure.panel({
     description: "As the moved day leaves the line, the RMSE climbs much faster than the MAE.",
     x: { title: "Sales on the moved day (€)", range: limits },
-    y: { title: "Error over all days (€)", range: [0, 50] },
+    y: { title: "Error over all days (€)", range: [0, 40] },
   });
   const placeHandle = scatter.handle("↕", (_, sales) => figure.set({ sales: Math.round(sales) }));
   figure.slider("sales", "Sales on the moved day", limits, 1, (sales) => `${fixed(sales, 1)} €`);

@@ -1,4 +1,4 @@
-Playground.define("penalty-path", "Shrink a model of monthly rent", { penalty: "Lasso", index: 10 }, (figure, data) => {
+Playground.define("penalty-path", "Shrink a model of monthly rent", { penalty: "Lasso", index: 20 }, (figure, data) => {
   const { features, alphas } = data;
   const dashes = ["solid", "dash", "solid", "dash", "dot", "dot"];
   const weightAxis = { title: "Weight w (€ per std. dev.)", zeroline: true };
@@ -7,7 +7,7 @@ Playground.define("penalty-path", "Shrink a model of monthly rent", { penalty: "
     description: "Six weights shrink as the penalty grows. Lasso takes them to exactly zero one by one; ridge never does.",
     x: { title: "Penalty α (log scale)", type: "log", range: [-1.08, 3.08], dtick: 1 },
     y: { ...weightAxis, range: [-170, 220] },
-    margin: { t: 12, r: 18 },
+    margin: { t: 12, r: 18, l: 62 },
   });
   const bars = figure.panel({
     description: "The six weights at the chosen penalty, as bars.",
@@ -37,8 +37,8 @@ Playground.define("penalty-path", "Shrink a model of monthly rent", { penalty: "
     figure.report(
       { "Zero weights": `${dropped.length} of ${w.length}`, "Training RMSE": `${fixed(train, 1)} €`, "Test RMSE": `${fixed(test, 1)} €` },
       dropped.length > 0
-        ? `${penalty} has dropped: ${dropped.join(", ")}.`
-        : `${penalty} keeps every feature, though the door number and pot plants are pure noise.`,
+        ? `${penalty} has set these weights to exactly zero: ${dropped.join(", ")}`
+        : `${penalty} keeps every feature, though the door number and the count of pot plants are pure noise.`,
     );
   };
 });

@@ -44,7 +44,7 @@ class Panel {
 
   draw(traces, extraLayout = {}) {
     const { clientWidth: width, clientHeight: height } = this.element;
-    const axis = ({ title, ...rest }) => ({ title: { text: title }, zeroline: false, ...rest });
+    const axis = ({ title, ...rest }) => ({ title: { text: title }, zeroline: false, ticklabelstandoff: 3, ...rest });
     const layout = {
       width, height,
       margin: this.margin,
@@ -92,9 +92,8 @@ class Panel {
     });
     return (...point) => {
       const [left, top] = this.spans().map(([range, pixels], i) => rescale(point[i], range, pixels));
-      const margin = this.margin;
-      const lowest = this.element.clientHeight - margin.b;
-      knob.hidden = top < margin.t - 2 || top > lowest + 2;
+      const lowest = this.element.clientHeight - this.margin.b;
+      knob.hidden = top < this.margin.t - 2 || top > lowest + 2;
       Object.assign(knob.style, { left: `${left}px`, top: `${top}px` });
     };
   }
@@ -108,7 +107,10 @@ class Playground {
       const figure = new Playground(root, title, initialState);
       figure.draw = build(figure, JSON.parse(root.dataset.values));
       figure.set({});
-      new ResizeObserver(() => matchMedia("print").matches || figure.set({})).observe(figure.panels);
+      new ResizeObserver(() => {
+        const resized = figure.panels.clientWidth !== figure.drawnWidth;
+        if (resized && !matchMedia("print").matches) figure.set({});
+      }).observe(figure.panels);
     }
   }
 
@@ -128,7 +130,8 @@ class Playground {
     Object.assign(this.state, changes);
     for (const refresh of this.refreshers) refresh();
     // Inside a closed dropdown there is no room to draw in. Opening it is a resize.
-    if (this.panels.clientWidth > 0) this.draw(this.state);
+    this.drawnWidth = this.panels.clientWidth;
+    if (this.drawnWidth > 0) this.draw(this.state);
   }
 
   panel(options) {

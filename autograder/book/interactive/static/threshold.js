@@ -1,10 +1,11 @@
-Playground.define("threshold", "Where does spam begin?", { threshold: 0.5 }, (figure, data) => {
+Playground.define("threshold", "Flag spam from this probability up", { threshold: 0.5 }, (figure, data) => {
   const emails = data.spam.map((spam, i) => ({ spam, probability: data.probability[i], height: spam + data.jitter[i] }));
 
   const panel = figure.panel({
     description: "Spam mostly gets high probabilities and genuine email low ones, but the two overlap.",
     x: { title: "Predicted probability of spam", range: [-0.03, 1.03], dtick: 0.25 },
-    y: { range: [-0.5, 1.5], tickvals: [0, 1], ticktext: ["Genuine", "Spam"], showgrid: false },
+    // Genuine on top, as in scikit-learn's confusion matrix.
+    y: { range: [1.5, -0.5], tickvals: [0, 1], ticktext: ["Genuine", "Spam"], showgrid: false },
     margin: { l: 60 },
   });
   const placeHandle = panel.handle("↔", (x) => figure.set({ threshold: roundTo(clamp(x, [0, 1]), 2) }));
@@ -13,7 +14,7 @@ Playground.define("threshold", "Where does spam begin?", { threshold: 0.5 }, (fi
 
   return ({ threshold }) => {
     const group = (spam, flagged) =>
-      emails.filter((email) => email.spam === spam && email.probability >= threshold === flagged);
+      emails.filter((email) => email.spam === spam && (email.probability >= threshold) === flagged);
     const groups = [group(0, false), group(0, true), group(1, false), group(1, true)];
     const [tn, fp, fn, tp] = groups.map((members) => members.length);
     const trace = (name, members, marker) =>
@@ -32,8 +33,8 @@ Playground.define("threshold", "Where does spam begin?", { threshold: 0.5 }, (fi
     matrix.innerHTML = `
       <caption>Confusion matrix</caption>
       <tr><td></td><th scope="col">Let through</th><th scope="col">Flagged</th></tr>
-      <tr><th scope="row">Spam</th>${cell(fn, "wrong", "false negatives")}${cell(tp, "right", "true positives")}</tr>
-      <tr><th scope="row">Genuine</th>${cell(tn, "right", "true negatives")}${cell(fp, "wrong", "false positives")}</tr>`;
+      <tr><th scope="row">Genuine</th>${cell(tn, "right", "true negatives")}${cell(fp, "wrong", "false positives")}</tr>
+      <tr><th scope="row">Spam</th>${cell(fn, "wrong", "false negatives")}${cell(tp, "right", "true positives")}</tr>`;
     const share = (part, whole) => (whole > 0 ? fixed(part / whole, 2) : "undefined");
     figure.report(
       { Precision: share(tp, tp + fp), Recall: share(tp, tp + fn), Accuracy: share(tp + tn, emails.length) },
