@@ -77,6 +77,45 @@ def grade(
     )
 
 
+@app.command()
+def report(name: Name) -> None:
+    """Write one page on how the class did, in reports/."""
+    from autograder.commands.report import report_on_assignment
+
+    report_on_assignment(Path.cwd(), name)
+
+
+@app.command()
+def export(
+    output: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
+    name: NameOrAll = None,
+    into: Annotated[
+        Path | None,
+        typer.Option(metavar="LMS.csv", help="Fill in this Canvas, Moodle or Brightspace sheet."),
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="HEADING", help="The sheet's column, if NAME is unclear.")
+    ] = None,
+) -> None:
+    """Write final scores as CSV, or into the LMS's own sheet."""
+    from autograder.commands.export import export_scores
+
+    export_scores(Path.cwd(), name, output, into, column)
+
+
+@app.command()
+def feedback(
+    name: Name,
+    archive: Annotated[
+        Path | None, typer.Option("--zip", metavar="FILE", help="Also zip the pages for the LMS.")
+    ] = None,
+) -> None:
+    """Bring the feedback pages up to date after marking by hand."""
+    from autograder.commands.feedback import refresh_feedback
+
+    refresh_feedback(Path.cwd(), name, archive)
+
+
 def main() -> None:
     try:
         app()

@@ -1,9 +1,39 @@
 """The Jinja environment of the feedback and report pages. It escapes everything by default."""
 
+import os
+import re
+from pathlib import Path
+
 import jinja2
+import yaml
 from markupsafe import Markup
 
 from autograder.check.panel import prose
+from autograder.course import Course
+from autograder.errors import CourseError
+
+
+def site_address(course: Course, folder: Path) -> str:
+    """The published book if _config.yml names it, or else the local copy as seen from `folder`."""
+    config = course.root / "_config.yml"
+    try:
+        settings = yaml.safe_load(config.read_bytes()) if config.exists() else None
+    except yaml.YAMLError as error:
+        raise CourseError(f"_config.yml is not valid YAML: {error}") from None
+    published = ((settings or {}).get("html") or {}).get("baseurl")
+    local = os.path.relpath(course.root / "_build" / "html", folder)
+    return str(published or Path(local).as_posix()).rstrip("/")
+
+
+def plain_maths(text: str) -> str:
+    """These pages load no MathJax, so `$R^2$` becomes R². Other TeX stays as it was typed."""
+    formula = r"\$(?=\S)([^$\n]+)(?<=\S)\$(?!\d)"  # not two prices
+    return re.sub(formula, lambda found: found[1].replace("^2", "²"), text)
+
+
+def _link(section: dict[str, str], site: str) -> str:
+    return f"{site}/{section['chapter']}.html#{section['label']}"
+
 
 environment = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
@@ -14,4 +44,6 @@ environment = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
 )
 environment.filters["prose"] = lambda text: Markup(prose(text))
+environment.filters["plain_maths"] = plain_maths
+environment.filters["link"] = _link
 environment.filters["number"] = lambda value: f"{round(value, 2):g}"

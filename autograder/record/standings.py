@@ -40,6 +40,7 @@ class Standing:
     timestamp: datetime | None
     seconds_late: float
     penalty: float = 0.0
+    flagged: bool = False  # in formgrader
     items: list[Item] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
 
@@ -142,6 +143,7 @@ class _Reader:
         changes = []
         for row in notebooks.values():
             standing = found[row.assignment_id]
+            standing.flagged |= bool(row.flagged)
             penalty = self._penalty(standing, cells.notebooks[row.notebook_id])
             standing.penalty += penalty or 0.0
             if penalty != row.late_submission_penalty:
