@@ -4,9 +4,8 @@
 # These go with the chapter *Your first line*. You will time a kettle, score and fit lines by hand,
 # uncover a secret price list, mend a mover's quotes, and shop for a used car.
 #
-# In each exercise, replace the `...` with your code, run that cell, and then run the check below
-# it. Where you are asked for a function, the check calls it on data of its own, so work from the
-# function's arguments and `return` the result.
+# Where you are asked for a function, the check calls it on data of its own. So work from the
+# function's arguments, and `return` the result rather than printing it.
 
 # %% role="setup"
 import numpy as np
