@@ -1,5 +1,6 @@
 """The `course` command. Each verb imports its own machinery, so that `--help` is instant."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -117,6 +118,10 @@ def feedback(
 
 
 def main() -> None:
+    # jsonschema would spend half of our start-up building this optional parser for IRIs, which
+    # no notebook holds. None in sys.modules makes its import fail, and jsonschema do without.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # the default collects over and over during the imports
     try:
         app()
     except (CourseError, OSError) as error:

@@ -34,16 +34,16 @@ class Grader:
     assignment: Assignment
     parent: WarmParent
 
-    def grade_class(self, students: list[str], force: bool, on_done: Callable[[], None]) -> int:
+    def grade_class(self, students: list[str], force: bool, on_done: Callable[[int], None]) -> int:
         """Returns how many submissions were graded; the rest were up to date."""
         with self.course.gradebook() as gradebook:
             recorder = Recorder(gradebook, self.assignment.name)
             stored = {} if force else recorder.fingerprints()
             batch: list[Graded] = []
             count, saved = 0, time.monotonic()
-            for graded in self._in_parallel(students, stored):
-                on_done()
-                batch += [graded] if graded else []
+            for finished in self._in_parallel(students, stored):
+                on_done(len(finished))
+                batch += filter(None, finished)
                 if batch and time.monotonic() - saved > _SAVE_EVERY:
                     recorder.record(batch)
                     count, batch, saved = count + len(batch), [], time.monotonic()
@@ -51,7 +51,10 @@ class Grader:
                 recorder.record(batch)
         return count + len(batch)
 
-    def _in_parallel(self, students: list[str], stored: dict[str, str]) -> Iterator[Graded | None]:
+    def _in_parallel(
+        self, students: list[str], stored: dict[str, str]
+    ) -> Iterator[list[Graded | None]]:
+        """Yields at least once a second, so that a slow notebook holds up no other's saving."""
         digest, workers = self.assignment.digest(), cores() + 1  # one covers the others' waits
         pool = ThreadPoolExecutor(workers)
         running: set[Future[Graded | None]] = set()
@@ -62,7 +65,7 @@ class Grader:
                     student = waiting.pop()
                     running.add(pool.submit(self._grade, student, digest, stored.get(student)))
                 done, running = wait(running, _SAVE_EVERY, FIRST_COMPLETED)
-                yield from (future.result() for future in done)
+                yield [future.result() for future in done]
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 

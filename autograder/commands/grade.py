@@ -22,6 +22,8 @@ def grade_assignment(
         from rich.progress import MofNCompleteColumn, Progress
 
         from autograder.assignment import load_assignment, read_sources
+        from autograder.collect.ledger import Ledger
+        from autograder.commands.download import import_and_report
         from autograder.commands.summary import print_summary
         from autograder.course import Course
         from autograder.grading import Grader
@@ -43,6 +45,9 @@ def grade_assignment(
             parent.prepare(modules, course.private_paths(name) if sandbox else None)
             assignment = load_assignment(course, name, sources)
             register(course, name, assignment.masters)
+            if download is not None:
+                import_and_report(course, name, download)
+            ledger = Ledger(course, name)  # opening it finishes an import that was cut short
 
             students = course.students(name)
             if student is not None and student not in students:
@@ -59,5 +64,6 @@ def grade_assignment(
             ) as bar:
                 task = bar.add_task("Grading", total=len(students))
                 grader = Grader(course, assignment, parent)
-                graded = grader.grade_class(students, force, lambda: bar.advance(task))
+                graded = grader.grade_class(students, force, lambda count: bar.advance(task, count))
+            ledger.mark_graded(students)
             print_summary(course, name, write_feedback(course, name), set(students), before, graded)

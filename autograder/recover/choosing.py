@@ -36,8 +36,9 @@ def choose_notebooks(files: dict[str, bytes], templates: list[Template]) -> list
 
 def _may_be_notebook(name: str, content: bytes) -> bool:
     """Browsers and mail programs add .json or .txt to a notebook's name, or drop its ending."""
-    suffix = PurePosixPath(name).suffix.lower()
-    return suffix == ".ipynb" or (suffix in (".json", ".txt", "") and b'"cell_type"' in content)
+    path = PurePosixPath(name.lower())
+    disguised = ".ipynb" in path.name or b'"cell_type"' in content
+    return path.suffix == ".ipynb" or (path.suffix in (".json", ".txt", "") and disguised)
 
 
 def _best_template(

@@ -1,6 +1,7 @@
 """What a cell's text says, without running it."""
 
 import ast
+import functools
 import re
 import warnings
 
@@ -21,6 +22,7 @@ def words(source: str) -> set[str]:
     return set(re.findall(r"[^\W\d]\w*", source))
 
 
+@functools.lru_cache(maxsize=64)
 def parse(source: str) -> ast.Module | None:
     if len(source) > _LONGEST_PARSED:
         return None

@@ -9,6 +9,7 @@ from collections import defaultdict
 
 from rapidfuzz import fuzz
 
+from autograder.recover.code import words
 from autograder.recover.reading import Cell
 from autograder.recover.template import ANSWER, LOCKED, PLAIN, TEST, Slot
 
@@ -165,7 +166,7 @@ class Matching:
             and self.cells[at].essence != other.essence
             and (other.role in (TEST, LOCKED) or other.needs)
         ]
-        candidates = sorted(self.loose() + (strays if not written else []))
+        candidates = sorted(self.loose() + (strays if missing == slot.needs else []))
         candidates = [at for at in candidates if self.cells[at].defines & missing]
         if not candidates:
             return
@@ -176,8 +177,17 @@ class Matching:
                 if found and position in region:
                     self.owner[position] = place
                     missing -= found
+                    self._take_upper_part(place, position)
             # Further afield, a name that another exercise uses too proves nothing.
             missing -= shared
+
+    def _take_upper_part(self, place: int, position: int) -> None:
+        """An answer that was turned into text may have been split as well."""
+        cell, above = self.cells[position], position - 1
+        is_text = above in self.loose() and self.cells[above].kind == cell.kind != "code"
+        if is_text and self.cells[above].defines & words(cell.source):
+            self.owner[above] = place
+            self._take_upper_part(place, above)
 
     def _find_by_position(self, place: int) -> None:
         slot = self.slots[place]

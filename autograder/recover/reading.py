@@ -22,6 +22,7 @@ class Cell:
     grade_id: str | None = None
     id: str | None = None
     attachments: Any = field(default=None, compare=False)
+    joined: bool = False
 
     @cached_property
     def essence(self) -> str:

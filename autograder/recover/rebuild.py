@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.recover import code
+from autograder.recover.joining import join_split_cells
 from autograder.recover.matching import Matching, alike
 from autograder.recover.reading import Cell
 from autograder.recover.template import ANSWER, PLAIN, TEST, Slot, Template
@@ -37,6 +38,7 @@ class Recovered:
 
 
 def recover(cells: list[Cell], template: Template) -> Recovered:
+    cells = join_split_cells(cells, {slot.essence for slot in template.slots})
     matching = Matching(cells, template.slots)
     steady = matching.in_order()
     added = _place_added_cells(matching, steady)
@@ -72,7 +74,7 @@ def _place_added_cells(matching: Matching, steady: list[int]) -> dict[int, list[
             used = code.words(cells[start].source)
             for count, position in enumerate(between, 1):
                 cell = cells[position]
-                carries_on = cell.source[0] in " \t" or code.words(cell.source) & slot.needs
+                carries_on = code.words(cell.source) & slot.needs
                 if carries_on or cell.defines & used or not slot.needs:
                     staying = count
         placed[before] += between[:staying]
@@ -103,30 +105,16 @@ def _answer(matching: Matching, place: int, added: list[int]) -> list[Piece]:
         stub = Piece(slot.kind, "" if emptied else slot.released, slot)
         return [stub, *(_added(matching.cells[at]) for at in added)]
 
-    pieces: list[Piece] = []
-    for position in sorted(written + added):
-        cell = matching.cells[position]
-        if pieces and pieces[-1].kind == "code" and _continues(pieces[-1].source, cell):
-            pieces[-1].source += f"\n{cell.source}"
-        else:
-            pieces.append(_added(cell))
-            pieces[-1].kind = slot.kind if position in written else cell.kind
-        if position == written[0]:
-            pieces[-1].slot = slot
-    return pieces
-
-
-def _continues(above: str, cell: Cell) -> bool:
-    """Whether `cell` is the lower half of a statement that was split in two."""
-    lines = (line for line in cell.source.splitlines() if line.strip() and line.lstrip()[0] != "#")
-    indented = next(lines, "x")[0] in " \t"
-    if code.parse(f"{above}\n{cell.source}"):
-        return (
-            indented
-            or not code.parse(above)
-            or (cell.kind == "code" and not code.parse(cell.source))
-        )
-    return indented and cell.kind == "code" and not code.parse(above)
+    cells = {position: matching.cells[position] for position in sorted(written + added)}
+    pieces = {position: _added(cell) for position, cell in cells.items()}
+    # Beside an answer that is whole, a copy turned into text is an old attempt, switched off.
+    live = [at for at in written if cells[at].kind == slot.kind]
+    if not (live and slot.needs and slot.needs <= set().union(*(cells[at].defines for at in live))):
+        live = written
+    for position in live:
+        pieces[position].kind = slot.kind
+    pieces[live[0]].slot = slot
+    return list(pieces.values())
 
 
 def _repairs(matching: Matching, steady: set[int]) -> list[str]:
@@ -144,7 +132,8 @@ def _repairs(matching: Matching, steady: set[int]) -> list[str]:
             and any(cell.grade_id != slot.grade_id for cell in cells),
             "Restored the cell type of": any(cell.kind != slot.kind for cell in cells),
             "Moved back into place": not steady.issuperset(positions),
-            "Merged the copies or parts of": cells and len(cells) + len(spares) > 1,
+            "Merged the copies or parts of": len(cells) + len(spares) > 1
+            or any(cell.joined for cell in cells),
         }
         if slot.role != PLAIN or slot.kind == "code":
             for repair in (repair for repair, applies in checks.items() if applies):
