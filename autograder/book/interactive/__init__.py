@@ -27,7 +27,8 @@ def link_assets(
     """Link only what the page uses, because Plotly weighs several megabytes."""
     if doctree is None:
         return
-    needed = [name for node in doctree.findall(Element) for name in node.get("assets", [])]
+    users = [node for node in doctree.findall(Element) if "assets" in node]
+    needed = [name for node in users for name in node["assets"]]
     for name in dict.fromkeys(needed):
         if name.endswith(".css"):
             app.add_css_file(f"interactive/{name}")
