@@ -117,6 +117,17 @@ def feedback(
     refresh_feedback(Path.cwd(), name, archive)
 
 
+@app.command()
+def sample(
+    name: Name = "baselines",
+    students: Annotated[int, typer.Option(min=1, help="The size of the class.")] = 24,
+) -> None:
+    """Make up a class in _build/sample-class, and grade it."""
+    from autograder.commands.sample import grade_sample_class
+
+    grade_sample_class(Path.cwd(), name, students)
+
+
 def main() -> None:
     # jsonschema would spend half of our start-up building this optional parser for IRIs, which
     # no notebook holds. None in sys.modules makes its import fail, and jsonschema do without.
