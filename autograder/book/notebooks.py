@@ -1,5 +1,6 @@
 """Writes each chapter as a notebook for readers to download and run."""
 
+import json
 from copy import deepcopy
 from pathlib import Path
 
@@ -32,9 +33,13 @@ def write_notebooks(root: Path, chapters: dict[str, NotebookNode], folder: Path)
         path = folder / f"{name}.ipynb"
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            nbformat.write(_for_readers(chapter, style), path)
+            text = nbformat.writes(_for_readers(chapter, style))
         except CourseError as error:
             raise CourseError(f"book/{name}.md cannot become a notebook: {error}.") from error
+        path.write_bytes(text.encode())
+        # The twin that book.js loads when the site is opened from disk.
+        twin = f"saveNotebook({json.dumps(path.name)}, {json.dumps(text)});"
+        path.with_suffix(".ipynb.js").write_text(twin, encoding="utf-8")
 
 
 def _for_readers(chapter: NotebookNode, style: str) -> NotebookNode:

@@ -16,10 +16,14 @@ PRINT_STYLE = Path(__file__).with_name("print.css")
 TEXT_WIDTH = 658
 # The theme's scripts expect its navigation, which the printed book leaves out.
 SCRIPTS_TO_KEEP = ("mathjax/", "window.MathJax", "interactive/")
-WAIT_FOR_DRAWING = """async () => {
+FINISH_DRAWING = """async () => {
     await window.MathJax?.startup.promise;
     await document.fonts.ready;
     await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    // Paper cannot scroll, so whatever is too wide shrinks.
+    for (const box of document.querySelectorAll(".text_html, div.math")) {
+        if (box.scrollWidth > box.clientWidth) box.style.zoom = box.clientWidth / box.scrollWidth;
+    }
 }"""
 
 
@@ -30,8 +34,9 @@ def write_pdf(site: Path, pages: list[str], chromium: str, destination: Path) ->
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium)
             page = browser.new_page(viewport={"width": TEXT_WIDTH, "height": 1000})
+            page.emulate_media(media="print")
             page.goto(joined.as_uri(), timeout=300_000)
-            page.evaluate(WAIT_FOR_DRAWING)
+            page.evaluate(FINISH_DRAWING)
             page.pdf(
                 path=destination,
                 prefer_css_page_size=True,

@@ -23,6 +23,16 @@ UNRENDERED_MATHS = r"""() => {
     return found.concat(article.textContent.match(/\$\$|\\[a-zA-Z]{2,}|\$[a-zA-Z]\S*\$/g) ?? []);
 }"""
 
+# Axe would spend half its time on the contrast of thousands of code tokens in a dozen colours.
+KEEP_ONE_TOKEN_OF_EACH_COLOUR = """() => {
+    const seen = new Set();
+    for (const token of document.querySelectorAll(".cell_input pre > span")) {
+        if (seen.has(token.className)) token.replaceWith(token.textContent);
+        seen.add(token.className);
+    }
+    document.body.normalize();
+}"""
+
 
 @pytest.fixture
 def visit(browser, site):
@@ -58,6 +68,7 @@ def serious_findings(page, **options):
 
 
 def assert_accessible_in_both_themes(page):
+    page.evaluate(KEEP_ONE_TOKEN_OF_EACH_COLOUR)
     assert serious_findings(page) == []
     page.add_style_tag(content="* { transition: none !important }")
     page.emulate_media(color_scheme="dark")
@@ -113,13 +124,14 @@ def test_glued_number_looks_like_its_sentence(visit):
 @pytest.mark.parametrize(
     ("link", "file"),
     [
-        ("Download as a notebook", "baselines.ipynb"),
+        ("Download as a notebook", "notebooks/baselines.ipynb"),
         ("Download the exercises", "line-of-best-fit.zip"),
     ],
 )
-def test_download_saves_a_file(visit, link, file):
+def test_download_saves_the_file(visit, site, link, file):
     page = visit("baselines", DESKTOP)
     with page.expect_download(timeout=15_000) as download:
         page.get_by_role("link", name=link).click()
 
-    assert download.value.suggested_filename == file
+    assert download.value.suggested_filename == Path(file).name
+    assert Path(download.value.path()).read_bytes() == (site / file).read_bytes()
