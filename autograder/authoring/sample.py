@@ -2,10 +2,27 @@
 
 import json
 import random
+import shutil
 from pathlib import Path
 
 from autograder.authoring.source import Assignment, Part
+from autograder.course import Course
+from autograder.errors import CourseError
 from autograder.files import write_whole
+
+
+def copy_for_sample(course: Course, name: str, scratch: Path) -> None:
+    """Make `scratch` a course with this one released assignment, and no tie to any real class."""
+    if not course.key(name).exists():
+        raise CourseError(f"'{name}' has not been released here. Run `course release {name}`.")
+    shutil.copytree(course.source(name), scratch / "source" / name)
+    shutil.copytree(course.release(name), scratch / "exercises" / name)
+    write_whole(scratch / "keys" / f"{name}.json", course.key(name).read_bytes())
+    settings = (course.folder / "nbgrader_config.py").read_text("utf-8")
+    # The real settings may name a gradebook and folders elsewhere.
+    write_whole(scratch / "nbgrader_config.py", f"{settings}\nc.CourseDirectory.clear()\n")
+    site = (course.folder / "_build" / "html").as_uri()
+    write_whole(scratch / "_config.yml", json.dumps({"html": {"baseurl": site}}))
 
 
 def fill_in(released: bytes, answers: dict[str, str]) -> bytes:

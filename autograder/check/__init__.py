@@ -13,12 +13,14 @@ import dis
 import html
 import io
 import json
+import linecache
 import os
 import re
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import CodeType, FunctionType
 from typing import Any
 
 from autograder.check.panel import ANSWERED, LOOKS, Panel, folded, prose
@@ -88,9 +90,9 @@ def _observe(test: Callable[..., None]) -> Json:
         seen["values"][label] = plain(value)
         seen["tolerances"][label] = {"rtol": rtol, "atol": atol}
 
-    for step in dis.get_instructions(test):
-        if step.opname == "LOAD_GLOBAL" and _is_blank(test.__globals__.get(step.argval)):
-            return {**seen, "missing": step.argval}
+    for name in _globals_used(test.__code__):
+        if _is_blank(test.__globals__.get(name)):
+            return {**seen, "missing": name}
 
     # nbgrader fails a test for any text on stderr, even a harmless warning.
     output = io.StringIO() if "NBGRADER_EXECUTION" in os.environ else sys.stdout
@@ -112,9 +114,17 @@ def _observe(test: Callable[..., None]) -> Json:
     return seen
 
 
+def _globals_used(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL":
+            yield step.argval
+        elif isinstance(step.argval, CodeType):
+            yield from _globals_used(step.argval)
+
+
 def _is_blank(value: Any) -> bool:
     """Whether `value` is `...`, or a function whose body is still only that."""
-    if not isinstance(value, type(_is_blank)):
+    if not isinstance(value, FunctionType):
         return value is ...
     idle = ("RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST")
     return all(step.opname in idle and not step.argval for step in dis.get_instructions(value))
@@ -122,8 +132,6 @@ def _is_blank(value: Any) -> bool:
 
 def _own_line(error: BaseException, test: Callable[..., None]) -> str:
     """The innermost line of the student's own code on the way to `error`."""
-    import linecache
-
     if isinstance(error, SyntaxError):
         return (error.text or "").strip()
     for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):

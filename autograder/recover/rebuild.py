@@ -33,6 +33,11 @@ class Recovered:
     likeness: float  # above one half, the notebook is taken to be this assignment
 
     @property
+    def code(self) -> list[str]:
+        """What to run for each piece."""
+        return [piece.source if piece.kind == "code" else "" for piece in self.pieces]
+
+    @property
     def work(self) -> tuple[str, ...]:
         return tuple(piece.source.strip() for piece in self.pieces if piece.own)
 

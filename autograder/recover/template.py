@@ -18,6 +18,7 @@ class Slot:
     role: str
     cell: NotebookNode  # with its hidden tests, and with the stub for an answer
     released: str  # the text that students were given
+    solved: str  # the text with the instructor's solution
     needs: set[str]  # the names that an answer defines and the tests use
 
     @cached_property
@@ -58,9 +59,9 @@ def make_template(
     name: str, solved: NotebookNode, master: NotebookNode, released: NotebookNode
 ) -> Template:
     """`master` is `solved` with its solutions cleared; `released` also lacks the hidden tests."""
-    solutions = {_grade_id(cell): cell.source for cell in solved.cells if utils.is_solution(cell)}
+    solutions = {_answer_id(cell): cell.source for cell in solved.cells if _answer_id(cell)}
     slots = [
-        Slot(_role(cell), cell, given.source, set())
+        Slot(_role(cell), cell, given.source, solutions.get(_answer_id(cell), cell.source), set())
         for cell, given in zip(master.cells, released.cells, strict=True)
     ]
     tested: set[str] = set()
@@ -71,14 +72,13 @@ def make_template(
             tested = (set() if answers_follow else tested) | code.words(slot.cell.source)
             answers_follow = False
         elif slot.role == ANSWER and slot.kind == "code":
-            defined = code.defined_names(solutions.get(slot.grade_id, ""))
-            slot.needs = defined & tested
+            slot.needs = code.defined_names(slot.solved) & tested
             answers_follow = True
     return Template(name, slots, dict(master.metadata))
 
 
-def _grade_id(cell: NotebookNode) -> str | None:
-    return cell.metadata.nbgrader.grade_id
+def _answer_id(cell: NotebookNode) -> str | None:
+    return cell.metadata.nbgrader.grade_id if utils.is_solution(cell) else None
 
 
 def _role(cell: NotebookNode) -> str:

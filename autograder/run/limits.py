@@ -7,6 +7,7 @@ DISK = 512 * MB
 FILES = 20_000
 OPEN_FILES = 256
 TASKS = 64  # processes and threads together
+SPARE_CELLS = 10  # a submission gets one time-out for each cell it was given, plus these
 PRINTED = 64 * MB  # a cell that prints more is stopped
 KEPT_TEXT = 20_000  # characters of a cell's output that are stored
 KEPT_IMAGES = 4 * MB  # for each cell

@@ -11,10 +11,11 @@ from pathlib import Path
 
 from autograder.run import limits
 from autograder.run.parent import WarmParent
-from autograder.run.results import CellResult
-from autograder.run.session import Lost
+from autograder.run.results import CellResult, stopped
+from autograder.run.session import Lost, Session
 
 Files = Mapping[str, Path | bytes]
+OUT_OF_TIME = "NotebookTimeout"
 
 
 def cores() -> int:
@@ -44,41 +45,55 @@ def place_files(files: Files, folder: Path) -> None:
 
 
 def run_notebooks(
-    parent: WarmParent, notebooks: list[list[str]], files: Files, timeout: float = math.inf
+    parent: WarmParent,
+    notebooks: list[list[str]],
+    files: Files,
+    timeout: float = math.inf,
+    budget: float = math.inf,
 ) -> list[list[CellResult]]:
     """Run each notebook's cells in a process of its own, one after another in one scratch folder.
 
     When a cell takes its process down, everything is run again without that cell, so that it
-    costs only what depends on it. Each cell keeps the result of its first run.
+    costs only what depends on it. Each cell keeps the result of its first run. `timeout` is the
+    seconds for one cell, and `budget` for all of this.
     """
-    results: dict[tuple[int, int], CellResult] = {}
-    fatal: set[tuple[int, int]] = set()
-    room = limits.KEPT_TOTAL
+    run = _Run(timeout, budget)
     while True:
-        with _scratch(parent) as scratch:
+        with _scratch(parent) as scratch, contextlib.suppress(Lost):
             place_files(files, scratch / "work")
+            for notebook, cells in enumerate(notebooks):
+                with contextlib.closing(parent.start_child(scratch)) as session:
+                    for number, source in enumerate(cells):
+                        run.execute(session, (notebook, number), source)
+            break
+    return [
+        [run.results[notebook, number] for number in range(len(cells))]
+        for notebook, cells in enumerate(notebooks)
+    ]
+
+
+class _Run:
+    def __init__(self, timeout: float, budget: float) -> None:
+        self.results: dict[tuple[int, int], CellResult] = {}
+        self._fatal: set[tuple[int, int]] = set()
+        self._timeout, self._budget, self._room = timeout, budget, limits.KEPT_TOTAL
+
+    def execute(self, session: Session, place: tuple[int, int], source: str) -> None:
+        result = CellResult()
+        if self._budget <= 0:
+            result.failure = stopped(OUT_OF_TIME, "The notebook had used up its time.")
+        elif source.strip() and place not in self._fatal:
             try:
-                for notebook, cells in enumerate(notebooks):
-                    with contextlib.closing(parent.start_child(scratch)) as session:
-                        for number, source in enumerate(cells):
-                            place = (notebook, number)
-                            if place in fatal:
-                                continue
-                            blank = not source.strip()
-                            result = (
-                                CellResult() if blank else session.execute(number, source, timeout)
-                            )
-                            if results.setdefault(place, result) is result:
-                                room -= sum(len(content) for _, content in result.shown)
-                                result.shown = result.shown if room > 0 else []
+                result = session.execute(place[1], source, self._timeout)
             except Lost as lost:
-                fatal.add(place)
-                results.setdefault(place, CellResult(failure=lost.failure))
-                continue
-        return [
-            [results[notebook, number] for number in range(len(cells))]
-            for notebook, cells in enumerate(notebooks)
-        ]
+                self._fatal.add(place)
+                self.results.setdefault(place, CellResult(failure=lost.failure))
+                raise
+            finally:
+                self._budget -= session.spent
+        if self.results.setdefault(place, result) is result:
+            self._room -= sum(len(content) for _, content in result.shown)
+            result.shown = result.shown if self._room > 0 else []
 
 
 @contextlib.contextmanager

@@ -42,6 +42,7 @@ class Session:
         self._channel, self._scratch = Channel(connection), scratch
         self._process = psutil.Process(pid)
         self._start_memory = self._process.memory_info()
+        self.spent = 0.0  # seconds counted against the latest cell
         self._selector = selectors.DefaultSelector()
         self._selector.register(connection, selectors.EVENT_READ)
         connection.settimeout(60)  # bounds a send to a process that has stopped listening
@@ -68,13 +69,14 @@ class Session:
     def execute(self, number: int, source: str, timeout: float) -> CellResult:
         """Run one cell. Raises Lost if the process cannot go on."""
         try:
-            started = time.monotonic()
+            started, self.spent = time.monotonic(), 0.0
             self._channel.send([number, source])
             result = self._await_reply(number, timeout)
             if result.failure or time.monotonic() - started > _LOOK_EVERY / 5:
                 self._check_disk()
             # A failed allocation costs nothing, but a hoard would starve the cells to come.
-            if result.failure and self._grown("vms") > limits.MEMORY * 0.75:
+            failed = result.failure or '"error": {' in (result.observation or "")
+            if failed and self._grown("vms") > limits.MEMORY * 0.75:
                 raise _out_of_memory()
         except (EOFError, OSError, psutil.Error):
             raise Lost("ProcessDied", "The cell ended the Python process.") from None
@@ -83,7 +85,7 @@ class Session:
         return result
 
     def _await_reply(self, number: int, timeout: float) -> CellResult:
-        spent, looked, cpu = 0.0, time.monotonic(), None
+        looked, cpu = time.monotonic(), None
         late: Lost | None = None
         while True:
             for key, _ in self._selector.select(_LOOK_EVERY):
@@ -114,11 +116,11 @@ class Session:
             before, cpu = cpu, _cpu_seconds(family)
             computed = 0.0 if before is None else max(0.0, cpu - before)
             waited = 0.0 if _wants_cpu(family) else min(now - looked, 3 * _LOOK_EVERY)
-            spent += max(computed, waited, _LOOK_EVERY / 100)
+            self.spent += max(computed, waited, _LOOK_EVERY / 100)
             looked = now
-            if late and spent > timeout + _GRACE:
+            if late and self.spent > timeout + _GRACE:
                 raise late
-            if not late and spent > timeout:
+            if not late and self.spent > timeout:
                 late = Lost("CellTimeoutError", f"The cell ran for more than {timeout:g} seconds.")
                 if sys.platform == "win32":
                     raise late

@@ -4,6 +4,8 @@ With `ordinary`, root gives up its rights first. The interpreter may lie in root
 right to read any file is kept: only the sandbox, and no file mode, can then refuse a read.
 """
 
+# ruff: noqa: E501
+
 import ctypes
 import json
 import os
@@ -50,12 +52,12 @@ def attempts(folder, tcp, udp):
         "connect over TCP": f"socket.create_connection(('127.0.0.1', {tcp}))",
         "send over UDP": f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp}))",
         "connect to a Unix socket": f"socket.socket(socket.AF_UNIX).connect({str(folder / 'stream')!r})",
-        "re-aim a socket pair": f"socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', {str(folder / 'datagram')!r})",  # noqa: E501
+        "re-aim a socket pair": f"socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', {str(folder / 'datagram')!r})",
         "signal the grader": f"os.kill({me}, 0)",
         "signal the warm parent": "os.kill(os.getppid(), 0)",
         "limit the grader": f"resource.prlimit({me}, resource.RLIMIT_CORE, (0, 0))",
         "lift the memory limit": "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
-        "leave the process group": "assert int(subprocess.check_output([sys.executable, '-c', 'import os; print(os.getpgrp())'], start_new_session=True)) != os.getpgrp()",  # noqa: E501
+        "leave the process group": "assert int(subprocess.check_output([sys.executable, '-c', 'import os; print(os.getpgrp())'], start_new_session=True)) != os.getpgrp()",
     }
 
 

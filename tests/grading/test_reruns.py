@@ -10,7 +10,9 @@ import time
 import psutil
 import pytest
 
-from tests.courses import ENVIRONMENT, RIGHT, SCRIPTS, CourseFolder, five_points
+from autograder.run.notebooks import OUT_OF_TIME, run_notebooks
+from autograder.run.parent import WarmParent
+from tests.courses import ENVIRONMENT, RIGHT, SCRIPTS, CourseFolder, answer, five_points
 
 
 @pytest.fixture
@@ -112,9 +114,6 @@ def test_a_gradebook_that_cannot_grow_keeps_its_old_results(course):
 
 
 def test_waiting_for_a_busy_cpu_is_not_a_time_out(tmp_path):
-    from autograder.run.notebooks import run_notebooks
-    from autograder.run.parent import WarmParent
-
     work = "import time\nstart, began = time.process_time(), time.time()\n"
     work += "while time.process_time() < start + 0.5: pass\ntime.time() - began"
     pin = f"import os\nos.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])"
@@ -131,6 +130,26 @@ def test_waiting_for_a_busy_cpu_is_not_a_time_out(tmp_path):
                 rival.wait()
     assert result.failure is None
     assert result.number > 1  # the premise: by the wall clock it was over the limit
+
+
+def test_a_test_that_nobody_can_pass_in_the_sandbox_waits_for_review(tmp_path):
+    (tmp_path / "shared.txt").write_text("8")
+    reads = f"b = int(open({str(tmp_path / 'shared.txt')!r}).read())"
+    cells = [answer("b", reads) if cell.id == "b" else cell for cell in five_points()]
+    course = CourseFolder.plain(tmp_path, {"hw": cells})
+    course.submit("student-01", course.notebook(RIGHT | {"b": reads}))
+    assert "own answer fails `test-b` here too, after a `PermissionError`" in course.grade()
+
+
+def test_a_notebook_cannot_take_time_without_end():
+    with WarmParent() as parent:
+        parent.prepare([], private=[])
+        (results,) = run_notebooks(
+            parent, [["import time; time.sleep(99)"] * 500], {}, 0.2, budget=1
+        )
+    kinds = [result.failure.type for result in results]
+    assert kinds[0] == "CellTimeoutError"
+    assert set(kinds[6:]) == {OUT_OF_TIME}
 
 
 @pytest.mark.parametrize(

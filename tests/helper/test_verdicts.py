@@ -130,6 +130,6 @@ def test_panel_text_is_inert():
 
 
 def test_the_helper_imports_only_the_standard_library():
-    code = "import sys; old = set(sys.modules); import autograder.check; print(*set(sys.modules) - old)"
+    code = "import sys; old = {*sys.modules}; import autograder.check; print(*{*sys.modules} - old)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"autograder"}
