@@ -67,7 +67,7 @@ def kind_of(value: Any) -> str:
         return kind if kind in LABELLED and isinstance(content, dict) else "other"
     if isinstance(value, int | float):
         return "number"
-    return {list: "list", str: "text"}.get(type(value), "none")
+    return "list" if isinstance(value, list) else "text" if isinstance(value, str) else "none"
 
 
 def unlabelled(value: Any) -> Any:

@@ -20,7 +20,8 @@ def release_assignments(folder: Path, name: str | None, with_solutions: bool = F
         from autograder.authoring.self_study import self_study_files
         from autograder.course import Course
 
-        course, self_study = Course(folder), {}
+        course = Course(folder)
+        self_study: dict[str, bytes] = {}
         for assignment in assignments:
             key = build_key(folder, assignment, trials)
             with course.lock():

@@ -74,7 +74,8 @@ class Matching:
         return range(start + 1, stop)
 
     def _match_tags_and_text(self) -> None:
-        by_text, by_tag = defaultdict(list), {}
+        by_text = defaultdict(list)
+        by_tag: dict[tuple[str, str | None], int] = {}
         for place, slot in enumerate(self.slots):
             if slot.essence and slot.role != ANSWER:
                 by_text[slot.essence].append(place)

@@ -112,7 +112,7 @@ def keep_semaphores_private() -> None:
     import _multiprocessing
     import multiprocessing.synchronize
 
-    named: Any = _multiprocessing.SemLock  # type: ignore[attr-defined]
+    named: Any = _multiprocessing.SemLock
 
     class Unnamed(named):
         def __new__(cls, kind: int, value: int, maximum: int, *_: Any) -> Any:
@@ -123,5 +123,5 @@ def keep_semaphores_private() -> None:
             lock.memory = memory
             return lock
 
-    _multiprocessing.SemLock = Unnamed  # type: ignore[attr-defined]
+    _multiprocessing.SemLock = Unnamed
     multiprocessing.set_start_method("fork", force=True)

@@ -34,12 +34,16 @@ def readable_paths(private: list[Path]) -> list[Path]:
     """
     private = [path.resolve() for path in private]
     packages = Path(__file__).resolve().parents[2]
-    installed = [*site.getsitepackages(), packages / "autograder", packages / "course_data"]
+    installed: list[str | Path] = [
+        *site.getsitepackages(),
+        packages / "autograder",
+        packages / "course_data",
+    ]
     if site.ENABLE_USER_SITE:
         installed.append(site.getusersitepackages())
     for prefix in {sys.prefix, sys.base_prefix}:
         installed += [Path(prefix, part) for part in ("bin", "lib", "lib64", "share", "pyvenv.cfg")]
-    wanted = {Path(path).resolve() for path in [*_SYSTEM.split(), *installed]}
+    wanted = {Path(path).resolve() for path in installed + [*_SYSTEM.split()]}
     # Other import paths, from PYTHONPATH or editable installs: only the packages that they hold.
     for entry in {Path(entry).resolve() for entry in sys.path} - {packages}:
         if entry.is_dir() and not any(map(entry.is_relative_to, wanted)):

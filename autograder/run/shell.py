@@ -1,6 +1,7 @@
 """The IPython shell inside a submission's process. It turns each cell into plain data."""
 
 import base64
+import contextlib
 import io
 import linecache
 import math
@@ -114,9 +115,9 @@ def _as_number(value: Any) -> float | None:
         value = value.item()
     if isinstance(value, bool):
         return None if value else math.nan
-    if isinstance(value, numbers.Real):
-        return float(max(-math.inf, min(value, 1e300))) if value == value else math.nan
-    return None
+    with contextlib.suppress(OverflowError):
+        return float(value) if isinstance(value, numbers.Real) else None
+    return math.inf
 
 
 class Shell(InteractiveShell):
@@ -133,7 +134,7 @@ class Shell(InteractiveShell):
     def ask_exit(self) -> None:
         os._exit(0)  # as in Jupyter, where exit() ends the kernel
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         # IPython's own version needs a terminal device.
         command = self.var_expand(cmd, depth=1)
         with subprocess.Popen(
@@ -185,5 +186,6 @@ def create_shell(folder: str) -> Shell:
         config=config, ipython_dir=folder, displayhook_class=LastValue, display_pub_class=Publisher
     )
     # Anything richer would carry a student's HTML into formgrader.
-    shell.display_formatter.active_types = ["text/plain", "image/png"]
+    formatter: Any = shell.display_formatter
+    formatter.active_types = ["text/plain", "image/png"]
     return shell

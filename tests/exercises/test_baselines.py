@@ -149,7 +149,7 @@ def panels(notebook, folder):
     """Run All, which stops at any error, and return what each check showed."""
     NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
     shown = {cell.id: cell.outputs[-1].data for cell in notebook.cells if cell.get("outputs")}
-    return {name.removesuffix("-test"): data["text/html"] for name, data in shown.items()}
+    return {name.removesuffix("-test"): data.get("text/html", "") for name, data in shown.items()}
 
 
 def test_a_student_sees_each_state(course):
