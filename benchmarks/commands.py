@@ -31,7 +31,7 @@ def check_overheads(name: str) -> list[float]:
         in_test = time.perf_counter() - start
         return seen
 
-    check._FOLDER, check._observe = folder, timed_observe
+    check.notebook_folder, check._observe = folder, timed_observe
     for cell in nbformat.read(folder / f"{name}.ipynb", 4).cells:
         if cell.cell_type == "code":
             in_test, start = 0.0, time.perf_counter()

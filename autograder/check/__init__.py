@@ -35,7 +35,7 @@ OBSERVE_VARIABLE = "COURSE_OBSERVE_ONLY"
 OBSERVATION = "application/x-observation"
 CHOICE = "your choice"
 
-_FOLDER = Path.cwd()
+notebook_folder = Path.cwd()  # noted now, in case an answer changes folder
 _states: dict[str, str] = {}
 
 
@@ -65,7 +65,9 @@ def unseen(name: str) -> Any:
     import numpy as np
     import pandas as pd
 
-    inputs = _read(_FOLDER / UNSEEN_FILE) if OBSERVE_VARIABLE in os.environ else _key()["unseen"]
+    inputs = (
+        _read(notebook_folder / UNSEEN_FILE) if OBSERVE_VARIABLE in os.environ else _key()["unseen"]
+    )
     value = inputs[name]
     return pd.DataFrame(value["table"]) if isinstance(value, dict) else np.array(value)
 
@@ -187,7 +189,7 @@ def _help(key: Json, verdict: Verdict) -> str:
 
 
 def _key() -> Json:
-    key = _read(_FOLDER / KEY_FILE)
+    key = _read(notebook_folder / KEY_FILE)
     if os.environ.get("NBGRADER_EXECUTION") != "autograde":
         return key
     # Falling back on the visible checks here would hand out marks unearned.

@@ -17,7 +17,7 @@ from typing import Any
 def preload(modules: list[str]) -> None:
     """Import `modules`, and the parts that they would otherwise load on first use."""
     sys.meta_path.insert(0, _AdaptOnImport())
-    for name in ["numpy.random", "autograder.check", *modules]:
+    for name in ["numpy.random", *modules]:
         # A name may be a class rather than a module. A real failure recurs in the notebook.
         with contextlib.suppress(Exception):
             importlib.import_module(name)

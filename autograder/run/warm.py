@@ -16,6 +16,7 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from autograder import check
 from autograder.run import libraries
 from autograder.run.channel import Channel
 from autograder.run.shell import Shell, Stream, create_shell
@@ -29,6 +30,7 @@ _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 def serve_cells(channel: Channel, shell: Shell, scratch: str) -> None:
     """Run each cell that the grader sends, until it hangs up."""
     os.chdir(Path(scratch, "work"))
+    check.notebook_folder = Path.cwd()  # the helper was imported before there was one
     os.environ.update(HOME=scratch, TMPDIR=scratch)
     tempfile.tempdir = None
     sys.path.insert(0, "")
