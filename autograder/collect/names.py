@@ -36,7 +36,8 @@ _BLACKBOARD = re.compile(
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _BRIGHTSPACE = re.compile(
-    r"(?P<user>[0-9]+)-[0-9]+ ?- (?P<name>[^/]+?) ?- (?P<time>[^/]*?\b20[0-9]{2}\b[^/]*?)"
+    r"(?P<user>[0-9]+)-[0-9]+ ?- (?P<name>[^/]+?) ?- "
+    r"(?P<time>(?:(?!- )[^/])*?\b20[0-9]{2}\b[^/]*?)"
     r"(?:/| - (?=[^/]+\Z))(?P<file>.+)",
     re.DOTALL,
 )

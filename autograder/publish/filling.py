@@ -34,7 +34,7 @@ class Filled:
 
 
 def fill(sheet: Sheet, column: Column, scores: Scores) -> Filled:
-    maximum = _maximum(column, scores)
+    maximum = _maximum(sheet, column, scores)
     everyone = [scores.by_student[student] for student in sorted(scores.by_student)]
     matches, report, count = match_rows(sheet, everyone), Filled(), 0
     used = {id(row) for rows in matches.rows.values() for row in rows}
@@ -87,9 +87,10 @@ def fill(sheet: Sheet, column: Column, scores: Scores) -> Filled:
     return report
 
 
-def _maximum(column: Column, scores: Scores) -> float | None:
+def _maximum(sheet: Sheet, column: Column, scores: Scores) -> float | None:
     maximum = parse_number(column.maximum)
-    if column.maximum and maximum is None:
+    # Brightspace's import template states no maxima.
+    if maximum is None and (column.maximum or sheet.lms != BRIGHTSPACE):
         raise CourseError(
             f"The maximum of {column.heading!r} is {column.maximum!r}, which is not clearly one "
             "number. Write it like 1000 or 12.50."

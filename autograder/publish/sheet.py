@@ -93,7 +93,8 @@ def parse_sheet(content: bytes, column: str | None = None) -> Sheet:
                 return sheet
     raise CourseError(
         "no header row of a Canvas gradebook (Student, ID), a Moodle grading worksheet "
-        "(Identifier, Grade) or a Brightspace export (OrgDefinedId or Username, Points Grade)."
+        "(Identifier, Grade) or a Brightspace export (OrgDefinedId or Username, Points Grade). "
+        "A worksheet in another language must keep Moodle's order of columns."
     )
 
 
@@ -164,7 +165,7 @@ def _brightspace(rows: list[list[str]]) -> Sheet | None:
     columns = []
     for index, heading in enumerate(each.strip() for each in rows[0]):
         if found := re.fullmatch(r"(?is)(.*?)\s+Points\s+Grade\s*(<.*>)?", heading):
-            maximum = re.search(r"(?i)MaxPoints:\s*([^\s>]+)", found[2] or "")
+            maximum = re.search(r"(?i)Max[\s_]*Points\W*([^\s>]+)", found[2] or "")
             columns.append(Column(index, heading, found[1], maximum[1] if maximum else ""))
     if not (keys and columns):
         return None
@@ -194,7 +195,8 @@ def _moodle(rows: list[list[str]], wanted: str | None) -> Sheet | None:
         grade, maximum = fits[0], fits[0] + 1
     maxima = {parse_number(text) or text: text for text in (_at(r, maximum) for r in students)}
     if len(maxima) > 1 or "" in maxima:
-        raise CourseError(f"every row must have the same number under {_at(header, maximum)!r}.")
+        found = ", ".join(map(repr, list(maxima.values())[:3]))
+        raise CourseError(f"{_at(header, maximum)!r} must be one number for all, but has {found}.")
     column = Column(grade, _at(header, grade), _at(header, grade), min(maxima.values(), default=""))
     return Sheet(MOODLE, rows, students, [column])
 

@@ -112,6 +112,7 @@ def test_excused_stays_and_other_grades_are_reported(graded, capsys):
         lambda text: text.encode("cp1252"),
         lambda text: text.replace('"', "").replace(", ", " ").replace(",", ";").replace(".", ","),
         lambda text: text.replace(",101,", ",101.0,").replace(",102,", ", 0102,") + ",,,,,,,\n\n",
+        lambda text: text + "A note under the table\n",
     ],
 )
 def test_sheets_that_passed_through_excel(graded, resave):
@@ -131,6 +132,7 @@ def test_title_rows_go_and_formulas_are_disarmed(graded):
         (BLANK.replace("Week 1: HW (71)", "hw"), "No column of the sheet fits 'hw'"),
         (BLANK.replace("Essay (72)", "HW again (72)"), "Several columns fit"),
         (BLANK.replace("12.50", '"1,000"'), "not clearly one number"),
+        (BLANK.replace("12.50", ""), "not clearly one number"),
         (BLANK.replace("Points Possible", ""), "Points Possible row is missing"),
         (BLANK.replace(",101,", ",1.01E+11,"), "rounded the id"),
         (BLANK.replace(",10", ",20"), "Nobody who handed in"),

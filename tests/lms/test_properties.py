@@ -17,7 +17,7 @@ from autograder.publish.sheet import parse_number, parse_sheet
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 ids = st.integers(1, 10**17)
 files = st.text("abé19_ -.()", min_size=1, max_size=12).map("{}.ipynb".format)
-people = st.from_regex(r"[A-ZÉ][a-zñ'.]{1,6}([ -][A-Z李][a-zü]{0,6}){0,2}", fullmatch=True)
+people = st.from_regex(r"[A-ZÉ][a-zñ'.]{1,6}(( |-| - )[A-Z李][a-zü]{0,6}){0,2}", fullmatch=True)
 times = st.datetimes(datetime(2010, 1, 1), datetime(2099, 1, 1))
 cells = st.text("aé1 ,;\t\"'\r\n.", max_size=8)
 

@@ -52,6 +52,7 @@ def test_work_placed_by_hand_is_kept_and_edits_survive(room, capsys):
     assert room.files() == {"s01/hw/hw.ipynb": "1"}
 
 
+@pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # from nbgrader's add_submission
 def test_a_late_attempt_waits_for_an_extension(room, capsys):
     room.set_due(DUE)
     room.configure("c.Exchange.timezone = 'America/New_York'")
