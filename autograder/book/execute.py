@@ -53,7 +53,7 @@ def run_chapters(
 ) -> None:
     """Give every notebook its outputs, running only those whose code the cache has not seen."""
     cache = get_cache(cache_folder)
-    waiting = [name for name in notebooks if not _restore(cache, name, notebooks[name])]
+    waiting = [name for name in notebooks if not _restore(cache, notebooks[name])]
     if not waiting:
         return
     # Matplotlib's first import builds a font list and may say so on stderr: do it here.
@@ -70,7 +70,8 @@ def run_chapters(
             if failure := run.result():
                 failures.append(failure)
             else:
-                _store(cache, runs[run], notebooks[runs[run]])
+                bundle = CacheBundleIn(notebooks[runs[run]], runs[run])
+                cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
     finally:
         pool.shutdown(cancel_futures=True)
     if failures:
@@ -99,24 +100,11 @@ def _run_chapter(root: Path, name: str, notebook: NotebookNode, timeout: int) ->
     return None
 
 
-def _code_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if cell.cell_type == "code"]
-
-
-def _store(cache: JupyterCacheAbstract, name: str, notebook: NotebookNode) -> None:
-    cache.cache_notebook_bundle(CacheBundleIn(notebook, name), check_validity=False, overwrite=True)
-
-
-def _restore(cache: JupyterCacheAbstract, name: str, notebook: NotebookNode) -> bool:
+def _restore(cache: JupyterCacheAbstract, notebook: NotebookNode) -> bool:
     """Copy cached outputs into the notebook. Return whether there were any to copy."""
     try:
         _, cached = cache.merge_match_into_notebook(notebook)
     except KeyError:
         return False
-    pairs = list(zip(_code_cells(notebook), _code_cells(cached), strict=True))
-    for cell, cached_cell in pairs:
-        cell.outputs, cell.execution_count = cached_cell.outputs, cached_cell.execution_count
-    # MyST-NB takes tags and alt text from the cache too, so an edit to those must reach it.
-    if any(cell.metadata != cached_cell.metadata for cell, cached_cell in pairs):
-        _store(cache, name, notebook)
+    notebook.cells = cached.cells
     return True

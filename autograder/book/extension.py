@@ -40,7 +40,7 @@ class Exercises(SphinxDirective):
                 "your answers as you go. One download holds every assignment; "
                 "{doc}`the set-up page </setup>` shows how to start."
             )
-        box += _download_link(self.env.docname, BUNDLE, "Download the exercises (zip)", "bundle")
+        box += _download_link(self.env.docname, BUNDLE, "Download the exercises", "bundle")
         return [box]
 
 

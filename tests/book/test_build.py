@@ -72,12 +72,12 @@ def test_warnings_fail_every_build(course):
 def test_chapter_runs_again_only_when_its_inputs_change(course, tmp_path):
     runs = tmp_path / "runs"
     code = f"with open({str(runs)!r}, 'a') as log: log.write('x')\n{DRAW}"
-    write_lesson(course, cell(code, alt="First words"))
+    write_lesson(course, cell(code, alt="A square"))
     build_site(course)
 
-    write_lesson(course, "New prose.", cell(code, alt="Second words"))
+    write_lesson(course, "New prose.", cell(code, alt="A square"))
     page = (build_site(course) / "lesson.html").read_text(encoding="utf-8")
-    assert "New prose." in page and 'alt="Second words"' in page
+    assert "New prose." in page and 'alt="A square"' in page
     assert runs.read_text() == "x"
 
     # A second cell that fails ends these builds early.
