@@ -14,3 +14,12 @@ def load_california() -> pd.DataFrame:
     """
     with (files(__name__) / "california_housing.csv.gz").open("rb") as table:
         return pd.read_csv(table, compression="gzip")
+
+
+def load_listings() -> pd.DataFrame:
+    """Return the capstone's rental listings, with the target `rent` in dollars a month.
+
+    The table is simulated, and messy on purpose. The capstone notebook describes its columns.
+    """
+    with (files(__name__) / "capstone_listings.csv.gz").open("rb") as table:
+        return pd.read_csv(table, compression="gzip")
