@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from autograder.collect.names import MOODLE
-from autograder.commands.listing import print_lists
-from autograder.commands.summary import printable
+from autograder.commands.listing import print_lists, printable
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import write_whole

@@ -26,7 +26,8 @@ def grade_assignment(
         from autograder.commands.download import import_and_report
         from autograder.commands.summary import print_summary
         from autograder.course import Course
-        from autograder.grading import Grader
+        from autograder.grading import grade_class
+        from autograder.pipeline import Pipeline
         from autograder.publish.feedback import write_feedback
         from autograder.record.register import register
         from autograder.record.standings import standings
@@ -63,7 +64,9 @@ def grade_assignment(
                 *columns, console=Console(stderr=True), transient=True, refresh_per_second=4
             ) as bar:
                 task = bar.add_task("Grading", total=len(students))
-                grader = Grader(course, assignment, parent)
-                graded = grader.grade_class(students, force, lambda count: bar.advance(task, count))
+                pipeline = Pipeline(course, assignment, parent)
+                graded = grade_class(
+                    pipeline, students, force, lambda count: bar.advance(task, count)
+                )
             ledger.mark_graded(students)
             print_summary(course, name, write_feedback(course, name), set(students), before, graded)

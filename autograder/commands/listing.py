@@ -1,6 +1,9 @@
 """Print who needs the instructor's attention, under a heading for each cause."""
 
-from autograder.commands.summary import printable
+
+def printable(text: str) -> str:
+    """Students choose file names, and a terminal would obey control characters in them."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def print_lists(lists: dict[str, list[str]]) -> None:

@@ -9,15 +9,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from autograder.commands.listing import print_lists, printable
 from autograder.course import Course
 from autograder.record.standings import Standing
 
 _LONGEST_TABLE = 40
-
-
-def printable(text: str) -> str:
-    """Students choose file names, and a terminal would obey control characters in them."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def print_summary(
@@ -75,13 +71,7 @@ def print_summary(
         )
         table.add_row(str(len(scores)), *(f"{round(figure, 2):g}" for figure in figures))
     Console().print(table)
-    for heading, lines in lists.items():
-        if lines:
-            print(
-                f"\n{heading} ({len(lines)}):",
-                *(f"  {printable(line)}" for line in lines),
-                sep="\n",
-            )
+    print_lists(lists)
     print(f"\nGraded {graded}; {len(students) - graded} unchanged.", end=" ")
     if unmarked:
         print(f"{unmarked} await marking by hand in formgrader.", end=" ")
