@@ -5,6 +5,7 @@ A notebook's code goes straight to the child, so no child inherits a key or anot
 """
 
 import contextlib
+import ctypes
 import gc
 import os
 import shutil
@@ -14,7 +15,9 @@ import sys
 import tempfile
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import psutil
 
 from autograder import check
 from autograder.run import libraries
@@ -54,11 +57,9 @@ def _warm_up(folder: str, modules: list[str]) -> Shell:
     return shell
 
 
-def _become_child(
-    connection: socket.socket, shell: Shell, sandbox: "Sandbox | None", libc: Any
-) -> None:
+def _become_child(connection: socket.socket, shell: Shell, sandbox: "Sandbox | None") -> None:
     os.setsid()
-    libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     channel = Channel(connection)
@@ -77,13 +78,9 @@ def _become_child(
 
 def fork_on_request(control: socket.socket, folder: str) -> None:
     """Fork a child for each socket that arrives. When the grader goes, even killed, clean up."""
-    import ctypes
-
-    import psutil
-
-    libc = ctypes.CDLL(None)
-    libc.prctl(_PR_SET_CHILD_SUBREAPER, 1)  # orphans stay our descendants, to be found and killed
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1)  # orphans stay ours, to be found and killed
+    # The handler ends the process itself: an exception could be swallowed by a library's import.
+    signal.signal(signal.SIGTERM, lambda *_: _clean_up_and_exit(folder))
     channel = Channel(control)
     try:
         create_shell(folder)  # the grader is still starting, so this costs nothing
@@ -96,10 +93,12 @@ def fork_on_request(control: socket.socket, folder: str) -> None:
 
                 sandbox = Sandbox([Path(path) for path in request["private"]])
             except Exception as error:
-                channel.send({"refusal": str(error)})
+                channel.send({"refusal": str(error) or type(error).__name__})
+                control.recv(1)  # the scratch folders must last until the grader has read that
                 return
         shell.execute("0")
         gc.freeze()  # a child's collections would otherwise copy every inherited page
+        gc.enable()
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         channel.send({"refusal": None})
         while descriptors := socket.recv_fds(control, 1, 1)[1]:
@@ -108,18 +107,22 @@ def fork_on_request(control: socket.socket, folder: str) -> None:
                     try:
                         control.close()
                         connection.set_inheritable(False)
-                        _become_child(connection, shell, sandbox, libc)
+                        _become_child(connection, shell, sandbox)
                     finally:
                         os._exit(0)
-    except (EOFError, ConnectionError):
-        pass
     finally:
+        _clean_up_and_exit(folder)
+
+
+def _clean_up_and_exit(folder: str) -> None:
+    try:
         for process in psutil.Process().children(recursive=True):
             with contextlib.suppress(OSError):
                 if (group := os.getpgid(process.pid)) != os.getpid():
                     os.killpg(group, signal.SIGKILL)
         shutil.rmtree(folder, ignore_errors=True)
-    os._exit(0)  # unloading the libraries properly would take a second
+    finally:
+        os._exit(0)  # unloading the libraries properly would take a second
 
 
 def run_cold(connection: socket.socket, environment: dict[str, str], modules: list[str]) -> None:
@@ -134,4 +137,5 @@ def run_cold(connection: socket.socket, environment: dict[str, str], modules: li
 
 
 if __name__ == "__main__":
+    gc.disable()  # imports make little garbage, and much to search through
     fork_on_request(socket.socket(fileno=int(sys.argv[1])), sys.argv[2])
