@@ -23,7 +23,8 @@ def preload(modules: list[str]) -> None:
             importlib.import_module(name)
     for name, rehearse in _REHEARSALS.items():
         if name in sys.modules:
-            rehearse(sys.modules[name])
+            with contextlib.suppress(Exception):  # a rehearsal only saves time
+                rehearse(sys.modules[name])
 
 
 def seed() -> None:
@@ -59,18 +60,24 @@ def _rehearse_pandas(pandas: Any) -> None:
     repr(pandas.read_csv(io.StringIO("x,y\n1,a")).describe())
 
 
-def _rehearse_linear_model(linear_model: Any) -> None:
-    rows, targets = [[0.0], [1.0], [3.0]], [0.0, 1.0, 2.0]
-    model = linear_model.LinearRegression().fit(rows, targets)
-    model.score(rows, targets)
-    repr(model)
+def _rehearse_scikit_learn(_: Any) -> None:
+    """Its input checks load much on first meeting an array, and more on meeting a DataFrame."""
+    from sklearn.datasets import load_diabetes
+    from sklearn.linear_model import LinearRegression
+    from sklearn.model_selection import train_test_split
+
+    for as_frame in {False, "pandas" in sys.modules}:
+        rows, _, targets, _ = train_test_split(*load_diabetes(return_X_y=True, as_frame=as_frame))
+        model = LinearRegression().fit(rows, targets)
+        model.score(rows, targets)
+        repr(model)
 
 
 _REHEARSALS: dict[str, Callable[[Any], None]] = {
     "torch": _rehearse_torch,
     "matplotlib.pyplot": _rehearse_pyplot,
     "pandas": _rehearse_pandas,
-    "sklearn.linear_model": _rehearse_linear_model,
+    "sklearn": _rehearse_scikit_learn,
 }
 
 
