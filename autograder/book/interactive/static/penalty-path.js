@@ -38,7 +38,7 @@ Playground.define("penalty-path", "Shrink a model of monthly rent", { penalty: "
       { "Zero weights": `${dropped.length} of ${w.length}`, "Training RMSE": `${fixed(train, 1)} €`, "Test RMSE": `${fixed(test, 1)} €` },
       dropped.length > 0
         ? `${penalty} has set these weights to exactly zero: ${dropped.join(", ")}`
-        : `${penalty} keeps every feature, though the door number and the count of pot plants are pure noise.`,
+        : `${penalty} keeps every feature, though the door number and the count of houseplants are pure noise.`,
     );
   };
 });
