@@ -36,12 +36,26 @@ def autograded_notebook(choice: Choice, results: list[CellResult], marks: list[M
 def _cell(piece: Piece, name: str) -> dict[str, Any]:
     metadata = piece.slot.cell.metadata if piece.slot else {}
     cell = {"cell_type": piece.kind, "id": name, "metadata": metadata, "source": piece.source}
-    if piece.own and piece.kind != "code":
-        cell |= {"cell_type": "markdown", "source": re.sub(r"<(?=[A-Za-z/!?])", "< ", piece.source)}
     if piece.kind == "markdown" and isinstance(piece.attachments, dict):
         images = {name: _images(bundle) for name, bundle in piece.attachments.items()}
         cell["attachments"] = {name: bundle for name, bundle in images.items() if bundle}
+    if piece.own and piece.kind != "code":
+        source = _disarmed(piece.source, list(cell.get("attachments", ())))
+        cell |= {"cell_type": "markdown", "source": source}
     return cell
+
+
+def _disarmed(markdown: str, attachments: list[str]) -> str:
+    """A space breaks each tag, and each link but those to the web or to a plain picture.
+
+    Formgrader keeps `javascript:` links, however spelled, serves the student's own files, and
+    gives up on the whole page if an attachment is missing.
+    """
+    pictures = [r"[\w./-]+\.(?:png|jpe?g|gif)"]
+    plain_names = (name for name in attachments if re.fullmatch(r"[\w.-]+", name, re.ASCII))
+    pictures += [re.escape(f"attachment:{name}") for name in plain_names]
+    harmless = rf"https?://|data:image/(?:png|jpeg|gif);|(?:{'|'.join(pictures)})(?:\)| \")"
+    return re.sub(rf"<(?=[A-Za-z/!?])|\](?=[(:](?! *(?:{harmless})))", r"\g<0> ", markdown)
 
 
 def _images(bundle: Any) -> dict[str, str]:

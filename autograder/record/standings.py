@@ -173,7 +173,10 @@ class _Reader:
 
     def _item(self, mark: Mark, grade: Any, comments: list[Any]) -> Item:
         by_hand, waiting = grade.manual_score is not None, ""
-        if by_hand and is_outdated(mark, grade):
+        points = self._cells.points[grade.cell_id]
+        if by_hand and is_outdated(mark, grade) and grade.manual_score > points:
+            waiting = f"`{mark.cell}` is now worth less than its mark."
+        elif by_hand and is_outdated(mark, grade):
             waiting = f"`{mark.cell}` has changed since it was marked by hand."
         elif not by_hand and (grade.needs_manual_grade or grade.auto_score is None):
             waiting = mark.doubt or f"`{mark.cell}` awaits marking by hand."
@@ -181,7 +184,7 @@ class _Reader:
             grade.extra_credit or 0.0
         )
         said = [row.manual_comment for row in comments if row and row.manual_comment]
-        return Item(mark, self._cells.points[grade.cell_id], score, by_hand, waiting, said)
+        return Item(mark, points, score, by_hand, waiting, said)
 
     def _penalty(self, standing: Standing, notebook: str) -> float | None:
         if not standing.seconds_late:
