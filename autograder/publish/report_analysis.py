@@ -41,6 +41,8 @@ class Exercise:
     def separation(self) -> Separation:
         if not self.scores:
             return Separation("not marked yet")
+        if not self.points:
+            return Separation("worth no points")
         if len(self.scores) < FEWEST_FOR_CORRELATION:
             return Separation("too few students")
         if len(set(self.scores)) == 1:

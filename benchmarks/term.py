@@ -1,0 +1,100 @@
+"""Times import, export and report on made-up Canvas classes, in a scratch copy of the course.
+
+Run it on a quiet machine: python benchmarks/term.py [SMALL LARGE]
+The sizes default to 200 and 2,000 students. Each step is the command's own function, timed after
+Python and the libraries have loaded. Grading the classes in between takes most of the run.
+"""
+
+import contextlib
+import csv
+import io
+import random
+import shutil
+import subprocess
+import sys
+import time
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from autograder.authoring.sample import fill_in, sample_answers
+from autograder.authoring.source import read_assignments
+from autograder.commands.download import import_and_report
+from autograder.commands.export import export_scores
+from autograder.commands.report import report_on_assignment
+from autograder.course import Course
+
+ROOT = Path(__file__).resolve().parent.parent
+NAME = "baselines"
+TARGET = 3  # seconds, for the small class
+MOST_GROWTH = 1.5  # in time per student, from the small class to the large
+
+
+def run_course(folder: Path, *arguments: str) -> None:
+    command = [sys.executable, "-m", "autograder", *arguments]
+    subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+
+def write_canvas_files(folder: Path, size: int) -> None:
+    """download.zip and sheet.csv, as Canvas would give them for a class of this size."""
+    (assignment,), chance = read_assignments(folder, NAME), random.Random(0)
+    released = (folder / "exercises" / NAME / f"{NAME}.ipynb").read_bytes()
+    rows = [["Student", "ID", "Section", f"{NAME} (1)"], ["Points Possible", "", "", "100"]]
+    with zipfile.ZipFile(folder / "download.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for number in range(1, size + 1):
+            answers = sample_answers(assignment, chance.uniform(0.35, 0.95), chance)
+            file = f"student_{1000 + number}_{50000 + number}_{NAME}.ipynb"
+            archive.writestr(file, fill_in(released, answers))
+            rows.append([f"student-{number}", str(1000 + number), "A", ""])
+    with (folder / "sheet.csv").open("w", encoding="utf-8", newline="") as sheet:
+        csv.writer(sheet).writerows(rows)
+
+
+def seconds(step: Callable[[], None]) -> float:
+    with contextlib.redirect_stdout(io.StringIO()):
+        start = time.perf_counter()
+        step()
+        return time.perf_counter() - start
+
+
+def time_class(folder: Path, size: int) -> dict[str, float]:
+    write_canvas_files(folder, size)
+    download, sheet, filled = (folder / each for each in ("download.zip", "sheet.csv", "out.csv"))
+    times = {"import": seconds(lambda: import_and_report(Course(folder), NAME, download))}
+    run_course(folder, "grade", NAME)
+    times["export"] = seconds(lambda: export_scores(folder, NAME, filled, sheet))
+    times["report"] = seconds(lambda: report_on_assignment(folder, NAME))
+    with filled.open(encoding="utf-8-sig") as file:
+        scored = sum(bool(row[1] and row[3]) for row in list(csv.reader(file))[1:])
+    if scored != size:
+        sys.exit(f"The export holds {scored} scores of {size}, so its time means nothing.")
+    return times
+
+
+def main() -> int:
+    small, large = map(int, sys.argv[1:] or (200, 2000))
+    with TemporaryDirectory() as scratch:
+        released = Path(scratch) / "released"
+        for part in ("book", f"solutions/{NAME}"):
+            shutil.copytree(ROOT / part, released / part)
+        shutil.copy(ROOT / "nbgrader_config.py", released)
+        run_course(released, "release")
+        few, many = (
+            time_class(shutil.copytree(released, Path(scratch) / label), size)
+            for label, size in (("small", small), ("large", large))
+        )
+
+    print(f"{'students':<10}{small:>9,}{large:>10,}   ratio (linear is {large / small:g})")
+    met = True
+    for step in few:
+        ratio = many[step] / few[step]
+        faults = [f"OVER {TARGET} s"] * (few[step] > TARGET)
+        faults += ["NOT LINEAR"] * (ratio > MOST_GROWTH * large / small)
+        print(f"{step:<10}{few[step]:7.2f} s{many[step]:8.2f} s{ratio:8.1f}", *faults)
+        met &= not faults
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
