@@ -11,7 +11,6 @@ from myst_nb.core.read import (
 from nbformat import NotebookNode
 from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 
-from autograder.book.interactive.practice import FENCED_QUESTION
 from autograder.errors import CourseError
 
 
@@ -35,8 +34,7 @@ def read_notebooks(root: Path) -> dict[str, NotebookNode]:
         path = root / "book" / f"{name}.md"
         if not path.is_file():
             raise CourseError(f"_toc.yml lists {name}, but there is no book/{name}.md.")
-        # Read it as Sphinx will: the extension lets a practice question hold backticks.
-        text = FENCED_QUESTION.sub(r"~~~~~~\2~~~~~~", path.read_text(encoding="utf-8"))
+        text = path.read_text(encoding="utf-8")
         try:
             if is_myst_markdown_notebook(text):
                 notebooks[name] = read_myst_markdown_notebook(text, add_source_map=True, path=path)

@@ -105,7 +105,7 @@ def test_site_and_pdf_hold_the_book_and_nothing_else(course, tmp_path, monkeypat
         course,
         cell("import matplotlib; print('dots', matplotlib.rcParams['figure.dpi'])"),
         "```{dropdown} Why\nFolded away, $\\frac{a}{b}$.\n```",
-        "```{practice} Is `1` odd?\n- [x] Yes.\n\n  Halve it.\n- [ ] No.\n\n  Try again.\n```",
+        "~~~{practice} Is `1` odd?\n- [x] Yes.\n\n  Halve it.\n- [ ] No.\n\n  Try again.\n~~~",
     )
 
     site = build_site(course, pdf=True)

@@ -36,7 +36,7 @@ OPTIONS = """\
 
   Look at $e_i^2$.
 """
-PRACTICE = f"```{{practice}} {QUESTION}\n{OPTIONS}```\n"
+PRACTICE = f"~~~{{practice}} {QUESTION}\n{OPTIONS}~~~\n"
 
 
 def build(folder, pages, config):

@@ -11,7 +11,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from autograder.book.interactive.element import Element, close_tag, open_tag
 from autograder.book.interactive.playground import Playground
-from autograder.book.interactive.practice import Practice, allow_code_in_questions
+from autograder.book.interactive.practice import Practice
 
 
 def copy_assets(app: Sphinx) -> None:
@@ -40,7 +40,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_node(Element, html=(open_tag, close_tag))
     app.add_directive("practice", Practice)
     app.add_directive("playground", Playground)
-    app.connect("source-read", allow_code_in_questions)
     app.connect("builder-inited", copy_assets)
     app.connect("html-page-context", link_assets)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

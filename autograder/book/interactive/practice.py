@@ -6,7 +6,6 @@ from textwrap import dedent, indent
 
 from docutils import nodes
 from docutils.statemachine import StringList
-from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
@@ -16,7 +15,6 @@ logger = logging.getLogger(__name__)
 
 OPTION_MARK = re.compile(r"^[-*] \[([ xX])\] ", re.MULTILINE)
 BLANK_LINE = re.compile(r"\n[ \t]*\n")
-FENCED_QUESTION = re.compile(r"^(`{3,})(\{practice\}.*?\n)\1[ \t]*$", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -64,11 +62,6 @@ def as_markdown(question: str, body: str) -> str:
         "</details>",
     ]
     return "\n\n".join(filter(None, blocks))
-
-
-def allow_code_in_questions(app: Sphinx, docname: str, source: list[str]) -> None:
-    """Fence questions with tildes: Markdown bars backticks from a backtick fence's first line."""
-    source[0] = FENCED_QUESTION.sub(r"~~~~~~\2~~~~~~", source[0])
 
 
 class Practice(SphinxDirective):
