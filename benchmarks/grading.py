@@ -1,6 +1,6 @@
 """Times `course grade` beside stock nbgrader, from the command's start to feedback written.
 
-python -m benchmarks.grading speed        200 submissions of two small assignments
+python -m benchmarks.grading speed        200 submissions of two small assignments and a real one
 python -m benchmarks.grading scale        200 against 2,000 submissions, with peak memory
 python -m benchmarks.grading assignments  50 submissions of each real assignment
 """
@@ -17,7 +17,7 @@ from autograder.authoring.source import assignment_names
 from autograder.run.notebooks import cores
 from benchmarks.timing import ROOT, run, scratch_course, with_class
 
-SMALL = ["baselines", "train-and-plot"]
+TWO_SMALL_ONE_REAL = ["fit-and-score", "train-and-plot", "baselines"]
 
 
 def stock_seconds(folder: Path, name: str, processes: int) -> float:
@@ -78,7 +78,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         match sys.argv[1:]:
             case ["speed"]:
-                compare(Path(folder), SMALL, size=200, sample=20, parallel=True)
+                compare(Path(folder), TWO_SMALL_ONE_REAL, size=200, sample=20, parallel=True)
             case ["scale"]:
                 scale(Path(folder))
             case ["assignments", *names]:

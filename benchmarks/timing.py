@@ -58,7 +58,7 @@ def with_class(released: Path, folder: Path, name: str, size: int) -> Path:
     """A copy of a released course, with `size` submissions that all differ and all attempt it."""
     shutil.copytree(released, folder)
     (assignment,) = read_assignments(folder, name)
-    write_sample_class(folder, assignment, size + 1)
+    write_sample_class(folder, assignment, size + 1, blanks=0)
     students = sorted((folder / "submitted").iterdir())
     shutil.rmtree(students.pop(1))  # the blank one
     for student in students:

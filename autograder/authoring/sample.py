@@ -33,12 +33,14 @@ def fill_in(released: bytes, answers: dict[str, str]) -> bytes:
     return json.dumps(notebook, indent=1).encode()
 
 
-def sample_answers(assignment: Assignment, skill: float, chance: random.Random) -> dict[str, str]:
-    """Each part is right with probability `skill`, and otherwise a known mistake or a blank."""
+def sample_answers(
+    assignment: Assignment, skill: float, chance: random.Random, blanks: float = 0.2
+) -> dict[str, str]:
+    """A part is right with probability `skill`. Of the rest, `blanks` are left untouched."""
     answers = {}
     for part in assignment.parts():
         right = chance.random() < skill
-        if right or chance.random() < 0.8:
+        if right or chance.random() >= blanks:
             answers[part.name] = _answer(assignment, part, right, chance)
     return answers
 
@@ -55,13 +57,13 @@ def _answer(assignment: Assignment, part: Part, right: bool, chance: random.Rand
     return chance.choice([part.worked, *part.alternatives] if right else wrong)
 
 
-def write_sample_class(root: Path, assignment: Assignment, size: int, seed: int = 0) -> None:
+def write_sample_class(root: Path, assignment: Assignment, size: int, blanks: float = 0.2) -> None:
     """The first student gets everything right and the second hands in a blank."""
-    name, chance = assignment.name, random.Random(seed)
+    name, chance = assignment.name, random.Random(0)
     released = (root / "exercises" / name / f"{name}.ipynb").read_bytes()
     for number in range(1, size + 1):
         skill = 1.0 if number == 1 else chance.uniform(0.35, 0.95)
-        answers = {} if number == 2 else sample_answers(assignment, skill, chance)
+        answers = {} if number == 2 else sample_answers(assignment, skill, chance, blanks)
         student = f"student-{number:0{max(2, len(str(size)))}}"
         write_whole(
             root / "submitted" / student / name / f"{name}.ipynb", fill_in(released, answers)
