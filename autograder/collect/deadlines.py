@@ -7,10 +7,9 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import sqlalchemy as sql
 from nbgrader.api import Gradebook
-from nbgrader.utils import parse_utc
 
 from autograder.collect.ledger import Version
-from autograder.collect.submission import TIMESTAMP
+from autograder.collect.submission import TIMESTAMP, parse_time
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.record import tables
@@ -73,5 +72,5 @@ def read_stamp(folder: Path) -> str:
 def stated_time(stamp: str) -> str:
     """A timestamp.txt as a version's time. Grading reports one that holds no date."""
     with contextlib.suppress(ValueError, OverflowError):
-        return str(parse_utc(stamp).replace(tzinfo=UTC).isoformat())
+        return str(parse_time(stamp).replace(tzinfo=UTC).isoformat())
     return ""

@@ -4,6 +4,7 @@ import fnmatch
 import hashlib
 import io
 import os
+import re
 import zipfile
 import zlib
 from dataclasses import dataclass, field
@@ -40,6 +41,11 @@ class Submission:
         return hashlib.sha256(repr([hashes, self.problems]).encode()).hexdigest()
 
 
+def parse_time(text: str) -> datetime:
+    """As nbgrader, except that it would take the " -0500" at the end of a time for 500 seconds."""
+    return parse_utc(re.sub(r" (?=[+-]\d)", "", text))
+
+
 def read_submission(course: Course, name: str, student: str) -> Submission:
     reader = _Reader(Submission(student), course.layout.ignore, course.layout.max_dir_size * 1000)
     submission = reader.submission
@@ -54,7 +60,7 @@ def read_submission(course: Course, name: str, student: str) -> Submission:
         )
     if stamp := submission.files.get(TIMESTAMP, b"").strip():
         try:
-            submission.timestamp = parse_utc(stamp.decode("utf-8-sig"))
+            submission.timestamp = parse_time(stamp.decode("utf-8-sig"))
         except (ValueError, OverflowError):
             submission.problems.append(f"`{TIMESTAMP}` holds no date, so lateness is unknown.")
     return submission

@@ -9,9 +9,14 @@ from autograder.publish.pages import environment, site_address
 from autograder.publish.quizzes import read_quizzes
 from autograder.record.standings import Standing, standings
 
+# `nbgrader release_feedback` matches a page to its submission by these.
+_EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+
 
 def feedback_page(course: Course, name: str, student: str) -> Path:
-    return course.feedback(name, student) / f"{name}.html"
+    """Named after a notebook, as `nbgrader release_feedback` and students' fetching expect."""
+    notebook = min((path.stem for path in course.source(name).glob("*.ipynb")), default=name)
+    return course.feedback(name, student) / f"{notebook}.html"
 
 
 def write_feedback(course: Course, name: str) -> Iterator[Standing]:
@@ -23,8 +28,8 @@ def write_feedback(course: Course, name: str) -> Iterator[Standing]:
         path = feedback_page(course, name, standing.student)
         if not path.exists() or path.read_bytes() != page:
             write_whole(path, page)
-        # `nbgrader release_feedback` matches a page to its submission by this file.
-        stamp = course.autograded(name, standing.student) / "timestamp.txt"
-        if stamp.exists():
-            write_whole(path.with_name(stamp.name), stamp.read_bytes())
+        for file in _EXCHANGE_FILES:
+            original = course.autograded(name, standing.student) / file
+            if original.exists():
+                write_whole(path.with_name(file), original.read_bytes())
         yield standing

@@ -55,6 +55,7 @@ def _disarmed(markdown: str, attachments: list[str]) -> str:
     plain_names = (name for name in attachments if re.fullmatch(r"[\w.-]+", name, re.ASCII))
     pictures += [re.escape(f"attachment:{name}") for name in plain_names]
     harmless = rf"https?://|data:image/(?:png|jpeg|gif);|(?:{'|'.join(pictures)})(?:\)| \")"
+    markdown = markdown.replace(r"\href", r"\ href")  # MathJax makes links too
     return re.sub(rf"<(?=[A-Za-z/!?])|\](?=[(:](?! *(?:{harmless})))", r"\g<0> ", markdown)
 
 
