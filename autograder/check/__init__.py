@@ -23,7 +23,7 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
-from autograder.check.panel import ANSWERED, LOOKS, Panel, folded, prose
+from autograder.check.panel import ANSWERED, LOOKS, NOT_RUN, Panel, Progress, folded, prose
 from autograder.check.values import plain
 from autograder.check.verdict import NOT_ATTEMPTED, RIGHT, WRONG, Json, Verdict, judge
 
@@ -77,12 +77,7 @@ def progress() -> None:
     if "NBGRADER_EXECUTION" in os.environ:
         return
     checks = _key()["checks"]
-    done = sum(_states.get(name) in (RIGHT, ANSWERED) for name in checks)
-    rows = [
-        f"{LOOKS[_states[name]][1] if name in _states else '○ Not run'}: {key['title']}"
-        for name, key in checks.items()
-    ]
-    _show(Panel(LOOKS[ANSWERED][0], f"{done} of {len(checks)} done", "\n\n".join(rows)))
+    _show(Progress([(_states.get(name, NOT_RUN), key["title"]) for name, key in checks.items()]))
 
 
 def _observe(test: Callable[..., None]) -> Json:
@@ -173,7 +168,8 @@ def _conclude(name: str, seen: Json) -> None:
         follow = "The visible checks pass. Hidden tests follow when your work is graded."
         text = key.get("why", "Every test passes.") if book["full"] else follow
     elif verdict.state == NOT_ATTEMPTED:
-        text += " Edit the cell above, run it, then run this one."
+        step = "Give one letter, in quotes," if "options" in key else "Write your code"
+        text += f" {step} in the answer cell. Run that cell, then this check."
     _show(Panel(*LOOKS[verdict.state], text, "" if stage else _help(key, verdict)))
     if stage and verdict.state not in (RIGHT, ANSWERED):
         raise CheckFailed(f"{verdict.state}. {verdict.message}")

@@ -6,22 +6,28 @@ from dataclasses import dataclass
 
 from autograder.check.verdict import CRASHED, NOT_ATTEMPTED, RIGHT, WRONG
 
-ANSWERED = "answered"
+ANSWERED, NOT_RUN = "answered", "not run"
 LOOKS = {
     RIGHT: ("#009E73", "✓ Right"),
     WRONG: ("#D55E00", "✗ Wrong"),
     CRASHED: ("#E69F00", "! Crashed"),
     NOT_ATTEMPTED: ("#888888", "○ Not attempted"),
     ANSWERED: ("#0072B2", "● Answered"),
+    NOT_RUN: ("#888888", "○ Not run"),
 }
 
 
-def prose(text: str) -> str:
-    """Text as HTML. Blank lines part paragraphs, backticks mark code, and the rest is inert."""
+def inline(text: str) -> str:
+    """Text as HTML. Backticks mark code, and the rest is inert."""
     # JupyterLab would read the text between two dollar signs as maths.
     escaped = html.escape(text).replace("$", "<span>$</span>")
-    marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", escaped)
-    return "".join(f'<p style="margin:.4em 0">{part}</p>' for part in marked.split("\n\n") if part)
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escaped)
+
+
+def prose(text: str) -> str:
+    """Like `inline`, with blank lines parting paragraphs."""
+    parts = inline(text).split("\n\n")
+    return "".join(f'<p style="margin:.4em 0">{part}</p>' for part in parts if part)
 
 
 def folded(steps: list[tuple[str, str]]) -> str:
@@ -29,7 +35,7 @@ def folded(steps: list[tuple[str, str]]) -> str:
     if not steps:
         return ""
     (title, body), rest = steps[0], steps[1:]
-    summary = f'<summary style="cursor:pointer;margin:.4em 0">{title}</summary>'
+    summary = f'<summary style="cursor:pointer;margin:.4em 0;font-weight:600">{title}</summary>'
     return f"<details>{summary}{body}{folded(rest)}</details>"
 
 
@@ -47,3 +53,29 @@ class Panel:
         style = f"border-left:4px solid {self.colour};background:{self.colour}14;padding:.5em 1em"
         title = f"<strong>{html.escape(self.title)}</strong>"
         return f'<div style="{style}">{title}{prose(self.text)}{self.more_html}</div>'
+
+
+@dataclass
+class Progress:
+    """A (state, title) row for every check of an assignment."""
+
+    rows: list[tuple[str, str]]
+
+    def heading(self) -> str:
+        done = sum(state in (RIGHT, ANSWERED) for state, _ in self.rows)
+        return f"{done} of {len(self.rows)} done"
+
+    def __repr__(self) -> str:
+        lines = [f"{LOOKS[state][1]:<17}{title}" for state, title in self.rows]
+        return "\n".join([self.heading(), *lines])
+
+    def _repr_html_(self) -> str:
+        # Not a table: notebook themes centre, stripe and right-align those.
+        lines = "".join(
+            f'<div style="margin:.3em 0"><span style="display:inline-block;width:10em;'
+            f'margin-right:1em;padding:.1em .6em;background:{LOOKS[state][0]}33">'
+            f"{LOOKS[state][1]}</span>{inline(title)}</div>"
+            for state, title in self.rows
+        )
+        note = "This is how each check stood when you last ran it."
+        return Panel(LOOKS[ANSWERED][0], self.heading(), note, lines)._repr_html_()

@@ -2,7 +2,7 @@
 # # Baselines: exercises
 #
 # These go with the chapter *Baselines: better than what?* You will score a model, hold it up to a
-# baseline, build both yardsticks by hand, catch a rigged contest, and advise two clinics.
+# baseline, compute R² by hand, catch a rigged contest, and advise two clinics.
 
 # %% role="setup"
 import numpy as np
@@ -21,8 +21,9 @@ X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.25, random
 #
 # The set-up cell split the diabetes data into `X_train`, `X_test`, `y_train` and `y_test`.
 #
-# Fit a `LinearRegression` to the training rows, with all ten features, and call it `reg`. Store its
-# mean absolute error on the test rows in `mae`, and its $R^2$ on the test rows in `r2`.
+# Fit a `LinearRegression` to the training rows, and call it `reg`. Use all ten features as they are,
+# **without scaling**. Store its mean absolute error on the test rows in `mae`, and its $R^2$ on the
+# test rows in `r2`.
 
 # %% role="answer"
 ### BEGIN SOLUTION
@@ -94,10 +95,18 @@ reg = LinearRegression().fit(X, y)
 mae = mean_absolute_error(y_test, reg.predict(X_test))
 r2 = r2_score(y_test, reg.predict(X_test))
 
+# %% role="mistake" name="fitted-on-scaled-features"
+# `reg` was fitted to z-scores, so it gives nonsense for a patient's raw measurements. Least squares
+# needs no scaling: fit it to `X_train` as it is.
+means, spreads = X_train.mean(), X_train.std(ddof=0)
+reg = LinearRegression().fit((X_train - means) / spreads, y_train)
+mae = mean_absolute_error(y_test, reg.predict((X_test - means) / spreads))
+r2 = r2_score(y_test, reg.predict((X_test - means) / spreads))
+
 # %% [markdown] exercise="beat-the-baseline" points=2 section="baselines-gain"
 # ## 2. Beat the baseline
 #
-# Fit a `DummyRegressor` that always predicts the mean, and call it `baseline`. Then store:
+# Fit a `DummyRegressor` with `strategy="mean"`, and call it `baseline`. Then store:
 #
 # - `rmse_baseline`, its RMSE on the test rows;
 # - `rmse_model`, the test RMSE of a `LinearRegression` fitted to the training rows;
@@ -128,9 +137,9 @@ def _(observe):
     observe("the constant that `baseline` learned", baseline.constant_.item())
     observe("`rmse_baseline`", rmse_baseline)
     observe("`rmse_model`", rmse_model)
+    observe("`gain`", gain)
     ### BEGIN HIDDEN TESTS
     observe("the strategy of `baseline`", baseline.strategy)
-    observe("`gain`", gain)
     ### END HIDDEN TESTS
 
 
@@ -173,7 +182,7 @@ rmse_model = ((y_test - linear.predict(X_test)) ** 2).mean()
 gain = 1 - rmse_model / rmse_baseline
 
 # %% [markdown] exercise="r2-by-hand" points=2 section="baselines-r2"
-# ## 3. $R^2$ from scratch
+# ## 3. R² from scratch
 #
 # Write `r2_by_hand(actual, predicted)` with NumPy alone. It takes two one-dimensional arrays of the
 # same length and returns $R^2$ as one number. It must be right for bad predictions too, including
@@ -252,7 +261,8 @@ def r2_by_hand(actual, predicted):
 # change in the prediction** when that column is raised by `step` in every row and all the other
 # columns stay as they are.
 #
-# Use only the model's `predict`, because some models have no `coef_`. Leave `rows` unchanged.
+# Use only the model's `predict`, because some models have no `coef_`. Give it DataFrames with the
+# same columns as `rows`, and leave `rows` itself unchanged.
 
 
 # %% role="answer"
@@ -459,6 +469,8 @@ def _(observe):
     for free, needed in ((["bp"], 5), (["bmi", "s5"], 8), (["s1", "bmi", "age"], 0.5)):
         advice = advise(shuffled[:320], shuffled[320:], free, needed)
         observe(f"the advice to another clinic (case {len(free)})", advice)
+    advice = advise(shuffled[:14], shuffled[320:], ["bmi", "s5"], 1)
+    observe("the advice to a clinic with few records", advice)
     ### END HIDDEN TESTS
 
 
@@ -505,6 +517,18 @@ def advise(train, test, free, needed):
     model = LinearRegression().fit(train.drop(columns="target"), train["target"])
     full = root_mean_squared_error(test["target"], model.predict(test.drop(columns="target")))
     saved = np.sqrt(((test["target"] - train["target"].mean()) ** 2).mean()) - full
+    return saved, saved >= needed
+
+
+# %% role="mistake" name="harm-counted-as-saving"
+# You took the size of the difference, so a lab that makes the predictions worse looks like a saving.
+# With few training rows, extra features can do harm. Keep the sign.
+def advise(train, test, free, needed):
+    def test_rmse(features):
+        model = LinearRegression().fit(train[features], train["target"])
+        return root_mean_squared_error(test["target"], model.predict(test[features]))
+
+    saved = abs(test_rmse(free) - test_rmse(train.columns.drop("target")))
     return saved, saved >= needed
 
 

@@ -20,7 +20,7 @@ from sklearn.linear_model import LinearRegression
 # one-dimensional array of targets. Fit a `LinearRegression` to all the rows, put the rows in order
 # from the lowest prediction to the highest, and cut them into `n_groups` groups of equal size. (The
 # rows will divide evenly, and no two predictions will tie.) Return a pair of arrays, each with one
-# number for each group, in that order:
+# number for each group, from the lowest predictions to the highest:
 #
 # 1. the mean of the group's residuals, actual minus predicted;
 # 2. their standard deviation, as `np.std` computes it (`ddof=0`).
@@ -711,7 +711,10 @@ def _(observe):
     ### BEGIN HIDDEN TESTS
     for case, (effect, needed) in enumerate([(0.0, 0.3), (0.7, 0.4), (0.6, 1.0)], 1):
         students = school(120 + case, effect).iloc[:, ::-1]
-        observe(f"the result for another school (case {case})", tutoring(students, needed))
+        alone, adjusted, worth_it = tutoring(students, needed)
+        observe(f"the coefficient of `hours` alone at another school (case {case})", alone)
+        observe(f"the adjusted coefficient at another school (case {case})", adjusted)
+        observe(f"the decision at another school (case {case})", worth_it)
     ### END HIDDEN TESTS
 
 

@@ -241,7 +241,10 @@ def _(observe):
     rng = np.random.default_rng(12)
     hours = rng.uniform(2, 14, size=12)
     heights = 31 - 1.3 * hours + rng.normal(0, 0.8, size=12)
-    observe("the result for another candle", burn_out(hours, heights))
+    slope, intercept, end = burn_out(hours, heights)
+    observe("the slope for another candle", slope)
+    observe("the intercept for another candle", intercept)
+    observe("the time at which another candle goes out", end)
     ### END HIDDEN TESTS
 
 

@@ -593,8 +593,9 @@ def one_epoch(X, y, w, b, order, batch_size, rate):
 # pair: the rate with the lowest cost **after its last step**, and that cost.
 #
 # The list may be in any order. Some rates will diverge, as far as a cost of `inf` or `nan`, and
-# those must never win. NumPy's overflow warnings are harmless here. You may assume that at least one
-# cost is finite, and that there is no tie for first place. You may use `gradient` from the next
+# those must never win. Compute the cost with NumPy, whose overflow warnings are harmless here:
+# scikit-learn's `mean_squared_error` raises an error on such values. You may assume that at least
+# one cost is finite, and that there is no tie for first place. You may use `gradient` from the next
 # cell.
 
 
@@ -712,6 +713,20 @@ def best_rate(X, y, rates, steps):
         if cost < lowest:
             winner, lowest = rate, cost
     return winner, lowest
+
+
+# %% role="mistake" name="metric-refuses-nan"
+# A run diverged, and scikit-learn's metrics raise an error when a prediction is `nan` or `inf`.
+# Compute the cost with NumPy, which lets a runaway finish the race and lose it.
+def best_rate(X, y, rates, steps):
+    costs = []
+    for rate in rates:
+        w, b = np.zeros(X.shape[1]), 0.0
+        for _ in range(steps):
+            slopes_w, slope_b = gradient(X, y, w, b)
+            w, b = w - rate * slopes_w, b - rate * slope_b
+        costs.append(mean_squared_error(y, X @ w + b))
+    return rates[np.nanargmin(costs)], np.nanmin(costs)
 
 
 # %% [markdown] exercise="real-units" points=3 section="gradient-descent-scaling"

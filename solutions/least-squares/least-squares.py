@@ -550,7 +550,9 @@ def _(observe):
     ### BEGIN HIDDEN TESTS
     rng = np.random.default_rng(46)
     x, y = rng.normal(4, 2, size=(2, 10))
-    observe("the line for another tally", fit_tally(x, x + y, rng.integers(1, 30, size=10)))
+    slope, intercept = fit_tally(x, x + y, rng.integers(1, 30, size=10))
+    observe("the slope for another tally", slope)
+    observe("the intercept for another tally", intercept)
     ### END HIDDEN TESTS
 
 

@@ -168,8 +168,9 @@ def test_a_student_sees_each_state(course):
         "rigged-contest": ["Not attempted", "the code you were given"],
         "worth-it": ["Not attempted"],
         "negative-r2": ["Answered"],
-        "one-large-error": ["Give one letter"],
-        "progress": ["2 of 11 done"],
+        "one-large-error": ["Wrong", "Give one letter"],
+        "r2-of-the-mean": ["Not attempted", "in quotes"],
+        "progress": ["2 of 11 done", "Crashed</span>4. Hold the others fixed"],
     }.items():
         assert all(text in shown[name] for text in expected), shown[name]
     assert not any("Worked solution" in html for html in shown.values())
