@@ -64,6 +64,9 @@ def judge_notebook(choice: Choice, results: list[CellResult], key: Json) -> list
             mark.state, mark.message, mark.mistake = NOT_ATTEMPTED, "", None
         elif mark.state == NOT_ATTEMPTED and any(each.error for each in work):
             mark.state, mark.message = CRASHED, "Your code stopped before it gave an answer."
+        contested = choice.recovered.contested.intersection(answers)
+        if contested and mark.score is not None and mark.score < slot.points:
+            mark.doubt = f"Another cell, not scored, may be the answer to `{min(contested)}`."
         mark.doubt = " ".join(choice.doubts) or mark.doubt
         marks.append(mark)
         after_mark = True

@@ -3,6 +3,7 @@
 import fnmatch
 import hashlib
 import io
+import lzma
 import os
 import re
 import zipfile
@@ -18,8 +19,11 @@ from autograder.course import Course
 MAX_FILES = 2_000
 MAX_ZIP_DEPTH = 2
 TIMESTAMP = "timestamp.txt"
-_LITTER = ("__MACOSX", "._*", ".DS_Store", ".git", ".venv", "venv")
-_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+_LITTER = ("__MACOSX", "._*", ".DS_Store", ".git", ".venv", "venv", ".ipynb_checkpoints")
+_BAD_ZIP = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, RuntimeError, ValueError, OSError),
+)
 
 
 class _TooLarge(Exception):
@@ -54,9 +58,11 @@ def read_submission(course: Course, name: str, student: str) -> Submission:
     except _TooLarge:
         most = f"{course.layout.max_dir_size / 1000:g} MB or {MAX_FILES:,} files"
         return Submission(student, problems=[f"The submission holds more than {most}."])
+    except RecursionError:
+        return Submission(student, problems=["The submission's folders are nested too deep."])
     except OSError as error:
         submission.problems.append(
-            f"`{Path(error.filename).name}` cannot be read: {error.strerror}."
+            f"`{Path(error.filename or student).name}` cannot be read: {error.strerror}."
         )
     if stamp := submission.files.get(TIMESTAMP, b"").strip():
         try:

@@ -49,7 +49,7 @@ def _best_template(
     template, recovered = max(
         fits, key=lambda fit: (fit[1].likeness, name == f"{fit[0].name}.ipynb")
     )
-    if recovered.likeness <= 0.5:
+    if recovered.likeness[0] <= 0.5:
         raise Unreadable("does not look like this assignment" if cells else "has no cells")
     return template, recovered
 
@@ -63,7 +63,7 @@ def _choose(
         listed = ", ".join(f"`{name}`" for name in files[:5]) or "no files"
         absent = [f"`{expected}` is missing. The submission holds {listed}."]
         graded = any(slot.points is not None for slot in template.slots)
-        blank = Recovered(recover([], template).pieces, [], 0)
+        blank = Recovered(recover([], template).pieces, [])
         return Choice(template, blank, doubts=(causes or absent) if graded else [])
 
     # Neither an untouched copy nor a second copy of the same work leaves any doubt.

@@ -5,8 +5,8 @@ import functools
 import re
 import warnings
 
-_MAGIC = re.compile(r"^(\s*)(?:[%!].*|(\w+ *= *)[%!].*)", re.MULTILINE)
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_MAGIC = re.compile(r"^([ \t]*)(?:[%!].*|(\w+ *= *)[%!].*)", re.MULTILINE)
+SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _LONGEST_PARSED = 200_000
 
 # Parsing a student's text would otherwise print warnings about it on the instructor's screen.
@@ -34,13 +34,50 @@ def parse(source: str) -> ast.Module | None:
     return None
 
 
+def statements(source: str) -> list[ast.stmt]:
+    tree = parse(source)
+    return tree.body if tree else []
+
+
+def same_program(one: str, other: str) -> bool:
+    """For two texts of one essence: spaces matter in indentation and in strings."""
+    if one.rstrip() == other.rstrip():
+        return True
+    first, second = parse(one), parse(other)
+    return bool(first and second and ast.dump(first) == ast.dump(second))
+
+
+def outside_names(source: str) -> set[str]:
+    """The words of the code, less comments and the names that it binds before it reads them."""
+    bound: set[str] = set()
+    read: set[str] = set()
+    for statement in statements(source):
+        nodes = list(ast.walk(statement))
+        names = [node for node in nodes if isinstance(node, ast.Name)]
+        loaded = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+        stored = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        if isinstance(statement, ast.Assign | ast.AugAssign):
+            read |= (loaded & names_defined_by([statement])) - bound
+        bound |= (stored | {node.arg for node in nodes if isinstance(node, ast.arg)}) - read
+        read |= loaded - bound
+    return words(re.sub(r"(?m)(^|\s)# .*", "", source)) - bound
+
+
+def imported_names(body: list[ast.stmt]) -> set[str]:
+    imports = (each for each in body if isinstance(each, ast.Import | ast.ImportFrom))
+    return {(name.asname or name.name).split(".")[0] for each in imports for name in each.names}
+
+
 def defined_names(source: str) -> set[str]:
     """The global names that the code assigns or defines."""
-    tree = parse(source)
-    names, nodes = set(), list[ast.AST](tree.body if tree else [])
+    return names_defined_by(statements(source))
+
+
+def names_defined_by(body: list[ast.stmt]) -> set[str]:
+    names, nodes = set(), list[ast.AST](body)
     while nodes:
         node = nodes.pop()
-        if isinstance(node, _SCOPES):
+        if isinstance(node, SCOPES):
             names.add(node.name)
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             names.add(node.id)

@@ -5,11 +5,12 @@ names that a cell defines, and its position.
 """
 
 import bisect
-from collections import defaultdict
+import itertools
+from collections import Counter, defaultdict
 
 from rapidfuzz import fuzz
 
-from autograder.recover.code import words
+from autograder.recover import code
 from autograder.recover.reading import Cell
 from autograder.recover.template import ANSWER, LOCKED, PLAIN, TEST, Slot
 
@@ -22,6 +23,13 @@ def alike(cell: Cell, slot: Slot) -> bool:
     )
 
 
+def is_stub(cell: Cell, slot: Slot) -> bool:
+    """Mending the indentation can be a whole answer."""
+    return cell.essence == slot.essence and (
+        slot.kind != "code" or code.same_program(cell.source, slot.released)
+    )
+
+
 class Matching:
     """`owner` maps a cell's position to its slot's. Cells in `spare` are copies and leftovers."""
 
@@ -29,34 +37,39 @@ class Matching:
         self.cells, self.slots = cells, slots
         self.owner: dict[int, int] = {}
         self.spare: dict[int, int] = {}
+        self._given = Counter(slot.essence for slot in slots if slot.role != ANSWER)
         self._match_tags_and_text()
         self._thin_out_copies()
         self._match_similar_text()
         self._set_aside_fragments()
-        for place, slot in enumerate(slots):
-            if slot.role == ANSWER:
-                self._find_by_names(place)
-        for place, slot in enumerate(slots):
-            if slot.role == ANSWER:
-                self._find_by_position(place)
+        self._pair_off_answers()
+        answers = [place for place, slot in enumerate(slots) if slot.role == ANSWER]
+        for place in answers:
+            self._find_by_names(place)
+        for any_kind, place in itertools.product((False, True), answers):
+            self._find_by_position(place, any_kind)
 
     def owned(self, place: int) -> list[int]:
         return sorted(position for position, owner in self.owner.items() if owner == place)
 
     def written(self, place: int) -> list[int]:
         """The cells of an answer slot, less untouched stubs."""
-        stub = self.slots[place].essence
-        return [at for at in self.owned(place) if self.cells[at].essence not in (stub, "")]
+        cells, slot = self.cells, self.slots[place]
+        return [
+            at for at in self.owned(place) if cells[at].essence and not is_stub(cells[at], slot)
+        ]
 
     def loose(self) -> list[int]:
         taken = self.owner.keys() | self.spare.keys()
         return [at for at, cell in enumerate(self.cells) if at not in taken and cell.essence]
 
-    def in_order(self) -> list[int]:
+    def in_order(self, answers: bool = True) -> list[int]:
         """The longest run of matched cells that the student left in the instructor's order."""
         ends: list[int] = []
         before: dict[int, int | None] = {}
         for position in sorted(self.owner):
+            if not answers and self.slots[self.owner[position]].role == ANSWER:
+                continue
             length = bisect.bisect(ends, self.owner[position], key=self.owner.__getitem__)
             before[position] = ends[length - 1] if length else None
             ends[length : length + 1] = [position]
@@ -66,11 +79,19 @@ class Matching:
             last = before[last]
         return run[::-1]
 
-    def _gap(self, place: int, fence: tuple[str, ...] = (ANSWER, TEST, LOCKED, PLAIN)) -> range:
+    def unplaced_work(self) -> list[int]:
+        return [at for at in self.loose() if self.cells[at].essence not in self._given]
+
+    def gap(self, place: int, fence: tuple[str, ...] = (ANSWER, TEST, LOCKED, PLAIN)) -> range:
         """The positions between the nearest cells, of the `fence` roles, on each side of a slot."""
         posts = [at for at in self.in_order() if self.slots[self.owner[at]].role in fence]
-        start = max((at for at in posts if self.owner[at] < place), default=-1)
-        stop = min((at for at in posts if self.owner[at] > place), default=len(self.cells))
+        return self._between(posts, place)
+
+    def _between(self, posts: list[int], place: int) -> range:
+        start = max((at for at in posts if self.owner.get(at, place) < place), default=-1)
+        stop = min(
+            (at for at in posts if self.owner.get(at, place) > place), default=len(self.cells)
+        )
         return range(start + 1, stop)
 
     def _match_tags_and_text(self) -> None:
@@ -80,9 +101,15 @@ class Matching:
             if slot.essence and slot.role != ANSWER:
                 by_text[slot.essence].append(place)
             by_tag |= {("tag", slot.grade_id): place, ("id", slot.cell.get("id")): place}
+        # Some tools number the cells afresh, and then an id points at another's slot.
+        misleading = sum(
+            by_tag[tag] not in by_text[cell.essence]
+            for cell in self.cells
+            if cell.id and (tag := ("id", cell.id)) in by_tag and cell.essence in by_text
+        )
         last = -1
         for position, cell in enumerate(self.cells):
-            tags = [("tag", cell.grade_id), ("id", cell.id)]
+            tags = [("tag", cell.grade_id), ("id", cell.id if misleading < 2 else None)]
             tagged = next((by_tag[tag] for tag in tags if tag[1] and tag in by_tag), None)
             twins = by_text.get(cell.essence, [])
             # An answer may rightly repeat a plain cell, but never a test.
@@ -96,36 +123,59 @@ class Matching:
 
     def _thin_out_copies(self) -> None:
         """Leave each of the instructor's cells one owner, and each answer no repeats."""
-        steady = set(self.in_order())
+        if len(set(self.owner.values())) == len(self.owner):
+            return
+        steady, posts = set(self.in_order()), self.in_order(answers=False)
         for place, slot in enumerate(self.slots):
-            copies = self.owned(place)
+            copies = set(self.owned(place))
             if len(copies) < 2:
                 continue
             if slot.role == ANSWER:
-                # Keep the last copy of each text, which is the one that Jupyter leaves standing.
-                latest = {self.cells[at].source.rstrip(): at for at in copies}
-                extra = [at for at in copies if at not in latest.values()]
-            else:
-                best = max(copies, key=lambda at: (alike(self.cells[at], slot), at in steady))
-                extra = [at for at in copies if at != best]
-            for position in extra:
+                self._thin_out_answer(place, self._between(posts, place))
+                continue
+            best = max(sorted(copies), key=lambda at: (alike(self.cells[at], slot), at in steady))
+            for position in copies - {best}:
                 cell = self.cells[position]
                 del self.owner[position]
                 # Set-up code pasted further down is there to be run again.
                 beside = position - 1 in copies or position + 1 in copies
                 repeat = alike(cell, slot) if slot.role == TEST else cell.essence == slot.essence
-                if slot.role == ANSWER or (repeat and (beside or slot.role == TEST)):
+                if repeat and (beside or slot.role == TEST):
                     self.spare[position] = place
+
+    def _thin_out_answer(self, place: int, gap: range) -> None:
+        copies, written = self.owned(place), set(self.written(place))
+        # Of each text keep the copy in its place, or else the last, which Jupyter leaves standing.
+        ranked = sorted(copies, key=gap.__contains__)
+        kept = set({self.cells[at].source.rstrip(): at for at in ranked}.values())
+        needs = self.slots[place].needs
+        in_place = [self.cells[at] for at in written if at in gap and self.cells[at].kind == "code"]
+        whole = in_place and needs <= set().union(*(cell.defines for cell in in_place))
+        for position in copies:
+            if position not in kept:
+                self.spare[position] = self.owner.pop(position)
+            elif whole and position in written and position not in gap:
+                del self.owner[position]  # a pasted cell keeps its tag, whatever it is used for
 
     def _match_similar_text(self) -> None:
         needed = set().union(*(slot.needs for slot in self.slots))
         for place, slot in enumerate(self.slots):
             if slot.role == ANSWER or not slot.essence or self.owned(place):
                 continue
-            similar = [at for at in self.loose() if alike(self.cells[at], slot)]
-            gap = self._gap(place) if similar else range(0)
+            # A plain cell may be a form to fill in, such as NAME = "".
+            plain_code = slot.role == PLAIN and slot.kind == "code"
+            blanks = code.defined_names(slot.released) if plain_code else set()
+            if code.imported_names(code.statements(slot.released)):
+                blanks = set()
+            similar = [
+                at
+                for at in self.loose()
+                if alike(self.cells[at], slot) or (blanks and blanks == self.cells[at].defines)
+            ]
+            gap = self.gap(place) if similar else range(0)
             for position in similar:
-                if position in gap and not self.cells[position].defines & needed:
+                tests_own = code.defined_names(slot.released) if slot.role == TEST else set()
+                if position in gap and not self.cells[position].defines & needed - tests_own:
                     self.owner[position] = place
                     break
 
@@ -139,23 +189,61 @@ class Matching:
             if slot.role != ANSWER and (whole or (holders and slot.role == PLAIN)):
                 continue
             lines = f"\n{slot.released}\n"
+            gap = range(0) if slot.role == ANSWER else self.gap(place)
             for position in loose:
                 cell = self.cells[position]
                 if slot.role == ANSWER:
-                    leftover = cell.essence == slot.essence
+                    leftover = is_stub(cell, slot)
                 else:
                     part = cell.source.strip("\n")
                     leftover = f"\n{part}\n" in lines and (
-                        position in self._gap(place)
-                        and not (slot.role == TEST and cell.defines & needed)
+                        position in gap and not (slot.role == TEST and cell.defines & needed)
                     )
                 if leftover:
                     self.spare.setdefault(position, place)
+
+    def _pair_off_answers(self) -> None:
+        """Between two known cells, as many cells as there are answers are told apart by order."""
+        stubs = [
+            at
+            for at, place in self.spare.items()
+            if self.slots[place].role == ANSWER and is_stub(self.cells[at], self.slots[place])
+        ]
+        free, taken = sorted(self.loose() + stubs), set(self.owner.values())
+        needed = set().union(*(slot.needs for slot in self.slots))
+        posts = [(at, self.owner[at]) for at in (self.in_order() if free else [])]
+        ends = [(-1, -1), *posts, (len(self.cells), len(self.slots))]
+        for (start, before), (stop, after) in itertools.pairwise(ends):
+            inside = free[bisect.bisect(free, start) : bisect.bisect(free, stop)]
+            for kind in ("code", "markdown"):
+                positions = [at for at in inside if self.cells[at].kind == kind]
+                places = [
+                    place
+                    for place in range(before + 1, after)
+                    if (self.slots[place].role, self.slots[place].kind) == (ANSWER, kind)
+                    and place not in taken
+                ]
+                if len(places) < 2 or len(places) != len(positions):
+                    continue
+                pairs = dict(zip(positions, places, strict=True))
+                if all(self._may_answer(at, place, needed) for at, place in pairs.items()):
+                    self.owner |= pairs
+                    self.spare = {at: each for at, each in self.spare.items() if at not in pairs}
+
+    def _may_answer(self, position: int, place: int, needed: set[str]) -> bool:
+        cell, slot = self.cells[position], self.slots[place]
+        if position in self.spare:
+            return is_stub(cell, slot)
+        return bool(cell.defines & slot.needs or not (slot.needs or cell.defines & needed))
 
     def _find_by_names(self, place: int) -> None:
         """Look elsewhere for what the tests need and the answer's own cells do not define."""
         slot, written = self.slots[place], self.written(place)
         missing = slot.needs.difference(*(self.cells[at].defines for at in written))
+        if written and missing:  # the answer may only change what a cell above it has made
+            earlier = (at for at in range(written[0]) if self.owner.get(at, -1) < place)
+            above = (self.cells[at] for at in earlier if self.cells[at].kind == "code")
+            missing = missing.difference(*(cell.defines for cell in above))
         if not missing:
             return
         # An answer may also sit in a cell that bears another's tag, or be merged into one.
@@ -171,37 +259,51 @@ class Matching:
         candidates = [at for at in candidates if self.cells[at].defines & missing]
         if not candidates:
             return
-        shared = set().union(*(other.needs for other in self.slots if other is not slot))
-        for region in (self._gap(place), self._gap(place, fence=(ANSWER,)), range(len(self.cells))):
+        near = self.gap(place)
+        candidates = [at for at in candidates if not self._serves_an_answer(at, near.start, place)]
+        for region in (near, self.gap(place, fence=(ANSWER,)), range(len(self.cells))):
             for position in candidates:
                 found = self.cells[position].defines & missing
                 if found and position in region:
                     self.owner[position] = place
                     missing -= found
                     self._take_upper_part(place, position)
-            # Further afield, a name that another exercise uses too proves nothing.
-            missing -= shared
+            # Further afield, a name that another cell defines too proves nothing.
+            missing &= slot.own_names
+
+    def _serves_an_answer(self, position: int, stop: int, place: int) -> bool:
+        """Whether an earlier answer, lying between the cell and `stop`, would miss it."""
+        names = self.cells[position].defines
+        return position not in self.owner and any(
+            names & self.cells[at].uses - self.cells[at].defines
+            for at in range(position + 1, stop)
+            if self.owner.get(at, place) < place and self.slots[self.owner[at]].role == ANSWER
+        )
 
     def _take_upper_part(self, place: int, position: int) -> None:
         """An answer that was turned into text may have been split as well."""
-        cell, above = self.cells[position], position - 1
-        is_text = above in self.loose() and self.cells[above].kind == cell.kind != "code"
-        if is_text and self.cells[above].defines & words(cell.source):
-            self.owner[above] = place
-            self._take_upper_part(place, above)
-
-    def _find_by_position(self, place: int) -> None:
-        slot = self.slots[place]
-        by_hand = slot.points is not None
-        if (
-            self.written(place)
-            or (self.owned(place) and not by_hand)
-            or not (loose := self.loose())
-        ):
-            return
-        gap = self._gap(place)
-        inside = [at for at in loose if at in gap]
-        same_kind = [at for at in inside if self.cells[at].kind == slot.kind]
-        # A marker should see a written answer even if it was typed into the wrong kind of cell.
-        for position in (same_kind or (inside if by_hand else []))[:1]:
+        while position and position - 1 not in self.owner and position - 1 not in self.spare:
+            cell, above = self.cells[position], self.cells[position - 1]
+            if not (above.kind == cell.kind != "code" and above.defines & cell.uses):
+                return
+            position -= 1
             self.owner[position] = place
+
+    def _find_by_position(self, place: int, any_kind: bool) -> None:
+        slot = self.slots[place]
+        # A marker should see a written answer even if it was typed into the wrong kind of cell.
+        if slot.points is None and (any_kind or self.owned(place)):
+            return
+        if not (loose := self.unplaced_work()) or self.written(place):
+            return
+        loose, gap = (
+            [at for at in loose if any_kind or self.cells[at].kind == slot.kind],
+            self.gap(place),
+        )
+        found = [at for at in loose if at in gap]
+        question = self.slots[place - 1] if place else slot
+        if question.role != ANSWER and self._given[question.essence] == 1 and question.essence:
+            # The answer may have been moved or pasted together with its question.
+            found += [at for at in loose if at and self.cells[at - 1].essence == question.essence]
+        if found:
+            self.owner[found[0]] = place

@@ -23,10 +23,15 @@ class Cell:
     id: str | None = None
     attachments: Any = field(default=None, compare=False)
     joined: bool = False
+    cut_out: bool = False  # of a cell that held several
 
     @cached_property
     def essence(self) -> str:
         return code.essence(self.source)
+
+    @cached_property
+    def uses(self) -> set[str]:
+        return code.outside_names(self.source)
 
     @cached_property
     def defines(self) -> set[str]:

@@ -4,33 +4,27 @@ import itertools
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+
+from rapidfuzz import fuzz
 
 from autograder.recover import code
+from autograder.recover.cutting import cut_out_answers, cut_out_given_text
 from autograder.recover.joining import join_split_cells
+from autograder.recover.likeness import likeness
 from autograder.recover.matching import Matching, alike
+from autograder.recover.pieces import Piece, bring_helpers_forward, drop_answered_stubs
 from autograder.recover.reading import Cell
-from autograder.recover.template import ANSWER, PLAIN, TEST, Slot, Template
+from autograder.recover.template import ANSWER, PLAIN, Slot, Template
 
 _IMPORT = re.compile(r"^(?:import \w.*|from [\w.]+ import [^(\n]+)$", re.MULTILINE)
-
-
-@dataclass
-class Piece:
-    """A cell of the rebuilt notebook."""
-
-    kind: str
-    source: str
-    slot: Slot | None = None  # None for a cell that the student added
-    own: bool = False  # the student wrote it
-    attachments: Any = field(default=None, compare=False)
 
 
 @dataclass
 class Recovered:
     pieces: list[Piece]
     repairs: list[str]
-    likeness: float  # above one half, the notebook is taken to be this assignment
+    likeness: tuple[float, float] = (0, 0)  # see `likeness`
+    contested: set[str] = field(default_factory=set)  # answers that may also be elsewhere
 
     @property
     def code(self) -> list[str]:
@@ -44,8 +38,10 @@ class Recovered:
 
 def recover(cells: list[Cell], template: Template) -> Recovered:
     cells = join_split_cells(cells, {slot.essence for slot in template.slots})
-    matching = Matching(cells, template.slots)
-    steady = matching.in_order()
+    matching = Matching(cut_out_given_text(cells, template.slots), template.slots)
+    if parts := cut_out_answers(matching):
+        matching = Matching(parts, template.slots)
+    cells, steady = matching.cells, matching.in_order()
     added = _place_added_cells(matching, steady)
     pieces = [_added(cells[at]) for at in added[-1]]
     for place, slot in enumerate(template.slots):
@@ -54,7 +50,40 @@ def recover(cells: list[Cell], template: Template) -> Recovered:
         else:
             pieces += _instructors(slot, [cells[at] for at in matching.owned(place)])
             pieces += [_added(cells[at]) for at in added[place]]
-    return Recovered(pieces, _repairs(matching, set(steady)), _likeness(matching))
+    repairs = _repairs(matching, set(steady))
+    if dropped := drop_answered_stubs(pieces):
+        repairs.append(f"Used the answer given further up for: {', '.join(dropped)}.")
+    if early := bring_helpers_forward(pieces):
+        repairs.append(f"Ran ahead of the answers that use them: {', '.join(early)}.")
+    disturbed = bool(repairs) or any(added.values())
+    contested = {
+        str(slot.grade_id)
+        for place, slot in enumerate(template.slots)
+        if disturbed and slot.role == ANSWER and _may_be_elsewhere(matching, place)
+    }
+    return Recovered(pieces, repairs, likeness(matching), contested)
+
+
+def _may_be_elsewhere(matching: Matching, place: int) -> bool:
+    """Whether a cell that was not taken for this answer may be the one that the student meant."""
+    slot = matching.slots[place]
+    others = {at: matching.cells[at] for at in matching.unplaced_work()}
+    others = {at: cell for at, cell in others.items() if cell.kind == slot.kind}
+    written = [matching.cells[at].essence for at in matching.written(place)]
+    if not written:
+        lost = not matching.owned(place) and place not in matching.spare.values()
+        merged = any(cell.cut_out for cell in matching.cells)
+        return lost and slot.points is not None and bool(others or merged)
+    gap = matching.gap(place)
+    return bool(slot.own_names) and any(
+        slot.own_names <= cell.defines
+        and cell.essence not in written
+        and (
+            cell.grade_id == slot.grade_id or fuzz.ratio(cell.essence, written[0], score_cutoff=60)
+        )
+        for at, cell in others.items()
+        if at not in gap
+    )
 
 
 def _added(cell: Cell) -> Piece:
@@ -93,7 +122,8 @@ def _instructors(slot: Slot, holders: list[Cell]) -> list[Piece]:
         if cell.source == slot.released:
             continue
         if slot.role == PLAIN:
-            return [Piece(slot.kind, cell.source, slot, True, cell.attachments)]
+            kind = "code" if cell.kind == "code" and not alike(cell, slot) else slot.kind
+            return [Piece(kind, cell.source, slot, True, cell.attachments)]
         # Some editors ignore the lock, and the answers may rely on an import added here.
         imports = [line for line in _IMPORT.findall(cell.source) if line not in slot.released]
         if imports and slot.kind == "code":
@@ -139,29 +169,9 @@ def _repairs(matching: Matching, steady: set[int]) -> list[str]:
             "Moved back into place": not steady.issuperset(positions),
             "Merged the copies or parts of": len(cells) + len(spares) > 1
             or any(cell.joined for cell in cells),
+            "Took out of a merged cell": any(cell.cut_out for cell in cells),
         }
         if slot.role != PLAIN or slot.kind == "code":
             for repair in (repair for repair, applies in checks.items() if applies):
                 found[repair].append(slot.label)
     return [f"{repair}: {', '.join(labels)}." for repair, labels in found.items()]
-
-
-def _likeness(matching: Matching) -> float:
-    """Assignments share prose, set-up and even tags, so the best evidence is answers and tests."""
-    seen: dict[str, list[bool]] = defaultdict(list)
-    for place, slot in enumerate(matching.slots):
-        cells = [matching.cells[at] for at in matching.owned(place)]
-        if slot.role == ANSWER and slot.needs:
-            seen[ANSWER].append(any(cell.defines & slot.needs for cell in cells))
-        elif slot.role == TEST and slot.essence:
-            seen[TEST].append(any(cell.essence == slot.essence for cell in cells))
-        if slot.role != ANSWER and slot.essence:
-            seen["text"].append(any(alike(cell, slot) for cell in cells))
-    share = {kind: sum(found) / len(found) for kind, found in seen.items()}
-    tags = {cell.grade_id for cell in matching.cells} - {None}
-    foreign = tags - {slot.grade_id for slot in matching.slots}
-    return max(
-        0 if 2 * len(foreign) > len(tags) else share.get(ANSWER, 0),
-        share.get(TEST, 0),
-        share.get("text", 0 if share else 1) - 0.25,
-    )

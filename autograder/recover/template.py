@@ -1,6 +1,7 @@
 """The instructor's notebook, as a row of slots for a student's cells to fill."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +21,7 @@ class Slot:
     released: str  # the text that students were given
     solved: str  # the text with the instructor's solution
     needs: set[str]  # the names that an answer defines and the tests use
+    own_names: set[str] = field(default_factory=set)  # those that only this answer defines
 
     @cached_property
     def kind(self) -> str:
@@ -37,6 +39,10 @@ class Slot:
     @cached_property
     def essence(self) -> str:
         return code.essence(self.released)
+
+    @cached_property
+    def shows_code(self) -> bool:
+        return self.kind == "code" and bool(code.statements(self.released))
 
     @cached_property
     def has_hidden_tests(self) -> bool:
@@ -69,11 +75,15 @@ def make_template(
     for slot in reversed(slots):
         if slot.role == TEST:
             # Only the tests up to the next answer count: later ones may reuse a name.
-            tested = (set() if answers_follow else tested) | code.words(slot.cell.source)
+            tested = (set() if answers_follow else tested) | code.outside_names(slot.cell.source)
             answers_follow = False
         elif slot.role == ANSWER and slot.kind == "code":
             slot.needs = code.defined_names(slot.solved) & tested
             answers_follow = True
+    sources = (slot.solved for slot in slots if slot.kind == "code" and slot.role != TEST)
+    defined = Counter(name for source in sources for name in code.defined_names(source))
+    for slot in slots:
+        slot.own_names = {name for name in slot.needs if defined[name] == 1}
     return Template(name, slots, dict(master.metadata))
 
 

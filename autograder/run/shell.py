@@ -5,7 +5,6 @@ import contextlib
 import io
 import linecache
 import math
-import numbers
 import os
 import subprocess
 import sys
@@ -35,6 +34,7 @@ class Outputs:
         self.shown: list[list[str]] = []
         self.observation: str | None = None
         self.number: float | None = None
+        self.error: BaseException | None = None
         self._printed = self._image_bytes = 0
 
     def add_text(self, kind: str, text: str) -> None:
@@ -116,7 +116,7 @@ def _as_number(value: Any) -> float | None:
     if isinstance(value, bool):
         return None if value else math.nan
     with contextlib.suppress(OverflowError):
-        return float(value) if isinstance(value, numbers.Real) else None
+        return float(value) if isinstance(value, int | float) else None
     return math.inf
 
 
@@ -149,14 +149,18 @@ class Shell(InteractiveShell):
         self.user_ns["_exit_code"] = process.returncode
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
-        """Drawing a traceback takes longer than most cells. `execute` reports the error."""
+        """Drawing a traceback takes longer than most cells. `execute` reports the error.
+
+        Magics such as `%run` and `%%capture` only show an error, and do not pass it on.
+        """
+        outputs.error = sys.exception()
 
     showsyntaxerror = showindentationerror = showtraceback
 
     def execute(self, source: str) -> dict[str, Any]:
         outputs.start_cell()
         result = self.run_cell(source, store_history=True)
-        error = result.error_before_exec or result.error_in_exec
+        error = result.error_before_exec or result.error_in_exec or outputs.error
         return {
             "shown": outputs.shown,
             "observation": outputs.observation,

@@ -70,6 +70,22 @@ def test_scores_flags_and_comments_equal_stock_nbgraders(tmp_path):
     assert state_of(course) == first
 
 
+def test_an_error_that_a_magic_only_shows_fails_the_test(tmp_path):
+    tests = {
+        "captured": ("%%capture\nassert x == 2", 0),
+        "captured-right": ("%%capture\nassert x == 1", 1),
+        "written": ("%%writefile script.py\nassert x == 2", 1),
+        "script": ("%run -i script.py", 0),
+    }
+    cells = [graded(name, source, 1) for name, (source, _) in tests.items()]
+    course = CourseFolder.plain(tmp_path, {"hw": [answer("x", "x = 1"), *cells]})
+    course.submit("student-01", course.notebook({"x": "x = 1"}))
+
+    course.grade()
+
+    assert course.scores()["student-01"] == {name: score for name, (_, score) in tests.items()}
+
+
 def test_last_values_that_stock_nbgrader_gets_wrong(tmp_path):
     values = {
         "false": ("x == 2", 0),
@@ -78,6 +94,7 @@ def test_last_values_that_stock_nbgrader_gets_wrong(tmp_path):
         "numpy-half": ("np.float64(0.5)", 0.5),
         "silenced": ("0.5;", 2),
         "text": ("'fine'", 2),
+        "fraction": ("import fractions\nfractions.Fraction(1, 2)", 2),
         "too-many": ("7", 2),
     }
     tests = [graded(name, f"import numpy as np\n{code}", 2) for name, (code, _) in values.items()]

@@ -73,9 +73,9 @@ def reverse(notebook):
     notebook.cells.reverse()
 
 
-def zipped(files):
+def zipped(files, method=zipfile.ZIP_STORED):
     archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as writer:
+    with zipfile.ZipFile(archive, "w", method) as writer:
         for name, content in files.items():
             writer.writestr(name, content)
     return archive.getvalue()
@@ -142,6 +142,7 @@ REVIEW = {
     "other-assignment": "does not look like this assignment",
     "two-notebooks": "hold different answers",
     "broken-zip": "damaged",
+    "broken-lzma": "damaged",
     "link": "is missing",
     "not-a-notebook": "structure",
 }
@@ -163,6 +164,7 @@ def course(tmp_path_factory):
     for each in colab["cells"]:
         each["metadata"] = {"id": each.pop("id"), "colab": {}}
     other = v4.new_notebook(cells=course.notebook({"a": "z = 1", "test-a": "assert z"}).cells[:5])
+    packed = zipped({"hw.ipynb": solved}, zipfile.ZIP_LZMA)
     for student, file, content in [
         ("renamed", "hw (1).ipynb", solved),
         ("subfolder", "my work/HW.IPYNB", solved),
@@ -182,6 +184,7 @@ def course(tmp_path_factory):
         ("two-notebooks", None, solved),
         ("two-notebooks", "hw2.ipynb", course.notebook(RIGHT | {"c": "c = 'no'"})),
         ("broken-zip", "hw.zip", zipped({"hw.ipynb": solved})[:500]),
+        ("broken-lzma", "hw.zip", packed[:60] + bytes(40) + packed[100:]),
         ("not-a-notebook", None, b'{"cells": 3}'),
     ]:
         course.submit(student, content, file)
