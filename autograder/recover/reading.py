@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import nbformat
+from nbgrader.utils import compute_checksum
+
 from autograder.recover import code
 
 MAX_CELLS = 2_000
@@ -22,12 +25,22 @@ class Cell:
     grade_id: str | None = None
     id: str | None = None
     attachments: Any = field(default=None, compare=False)
+    tag: Any = field(default=None, compare=False)  # nbgrader's metadata
     joined: bool = False
     cut_out: bool = False  # of a cell that held several
 
     @cached_property
     def essence(self) -> str:
         return code.essence(self.source)
+
+    @property
+    def as_handed_out(self) -> bool:
+        """Whether the text is that of some release, if not of the instructor's latest."""
+        cell = {"cell_type": self.kind, "source": self.source, "metadata": {"nbgrader": self.tag}}
+        try:
+            return compute_checksum(nbformat.from_dict(cell)) == self.tag["checksum"]
+        except (KeyError, TypeError, AttributeError, ValueError, OverflowError, RecursionError):
+            return False
 
     @cached_property
     def uses(self) -> set[str]:
@@ -69,10 +82,16 @@ def _cell(cell: dict[str, Any]) -> Cell:
         _text_at(cell, "metadata", "nbgrader", "grade_id"),
         _text_at(cell, "id") or _text_at(cell, "metadata", "id"),  # Colab keeps it in the metadata
         cell.get("attachments"),
+        _value_at(cell, "metadata", "nbgrader"),
     )
 
 
-def _text_at(value: Any, *path: str) -> str | None:
+def _value_at(value: Any, *path: str) -> Any:
     for step in path:
         value = value.get(step) if isinstance(value, dict) else None
-    return value if isinstance(value, str) else None
+    return value
+
+
+def _text_at(value: Any, *path: str) -> str | None:
+    found = _value_at(value, *path)
+    return found if isinstance(found, str) else None

@@ -119,7 +119,7 @@ def _place_added_cells(matching: Matching, steady: list[int]) -> dict[int, list[
 def _instructors(slot: Slot, holders: list[Cell]) -> list[Piece]:
     pieces = [Piece(slot.kind, slot.cell.source, slot, attachments=slot.cell.get("attachments"))]
     for cell in holders:
-        if cell.source == slot.released:
+        if cell.source == slot.released or cell.as_handed_out:
             continue
         if slot.role == PLAIN:
             kind = "code" if cell.kind == "code" and not alike(cell, slot) else slot.kind
@@ -162,7 +162,8 @@ def _repairs(matching: Matching, steady: set[int]) -> list[str]:
         instructors = slot.role not in (ANSWER, PLAIN)
         checks = {
             "Put back what was missing": not cells and not untagged_stub and slot.essence,
-            "Undid changes to": instructors and any(cell.essence != slot.essence for cell in cells),
+            "Undid changes to": instructors
+            and any(cell.essence != slot.essence and not cell.as_handed_out for cell in cells),
             "Recognised by content, as the tag was lost or changed": slot.grade_id
             and any(cell.grade_id != slot.grade_id for cell in cells),
             "Restored the cell type of": any(cell.kind != slot.kind for cell in cells),

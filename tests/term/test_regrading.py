@@ -58,6 +58,7 @@ def test_marks_and_comments_survive_a_changed_test_and_changed_points(course):
 
     assert "Score changed (2):\n  student-01: 8 -> 9\n  student-02: 6 -> 8\n" in printed
     assert "review" not in printed
+    assert "Undid changes" not in printed  # the changes were the instructor's
     assert course.totals() == {"student-01": 9, "student-02": 8, "student-03": 4.5}
     page = parsed(course.feedback("student-03"))
     assert words(page.select_one(".total")) == "4.5 / 10"
