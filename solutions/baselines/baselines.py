@@ -542,7 +542,7 @@ def advise(train, test, free, needed):
 #
 # A model has $R^2 = -0.2$ on the test set. What does that say?
 #
-# - **a.** Its predictions fall as the true values rise.
+# - **a.** Its predictions fall as the true values rise, with a correlation of −0.2.
 # - **b.** The code has a bug, because a square cannot be negative.
 # - **c.** Its squared error is 20% larger than that of guessing the test mean.
 # - **d.** Its predictions are 20% too low on average.

@@ -866,16 +866,17 @@ def tutoring(students, needed):
 # ### Question 6
 #
 # A least-squares fit has a funnel in its residual plot, a VIF of 40, and one row with a leverage of
-# 0.8. You standardize every feature and refit. Which of these is different afterward?
+# 0.8. You standardize every feature and refit. Which of these can be different afterward?
 #
-# - **a.** The funnel.
+# - **a.** The intercept.
 # - **b.** The VIF.
 # - **c.** That row's leverage.
-# - **d.** None of the three.
+# - **d.** The funnel.
 
-# %% [markdown] role="key" answer="d"
-# - **a.** The residuals could change only if the predictions did.
+# %% [markdown] role="key" answer="a"
+# - **a.** It is the same model in other units. Only the coefficients change, and the intercept,
+#   which is now the prediction for an average row.
 # - **b.** A VIF comes from an R², which does not depend on the units of any column.
 # - **c.** The row's numbers get smaller, but so do everyone else's. It is as far from the crowd as
 #   before.
-# - **d.** It is the same model in other units. Only the coefficients and the intercept change.
+# - **d.** The residuals could change only if the predictions did.

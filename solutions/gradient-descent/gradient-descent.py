@@ -739,8 +739,8 @@ def best_rate(X, y, rates, steps):
 #
 # Write `fit_in_real_units(X, y, descend)`. It must get its fit by calling the `descend` that it is
 # handed, and return a pair `(w, b)` **for the raw columns**: `X @ w + b` should be the least-squares
-# predictions. It must work for any number of columns in any units, none of them constant. Leave `X`
-# and `y` unchanged.
+# predictions, with each weight and the intercept right to within 0.1%. It must work for any number
+# of columns in any units, none of them constant. Leave `X` and `y` unchanged.
 #
 # Then try it on the cars below. Which costs a seller more: one more year, or 10,000 more kilometers?
 
@@ -783,9 +783,10 @@ def _(observe):
     calls = []
 
     def watched(X, y):
-        calls.append(True)
         with np.errstate(all="ignore"):
-            return descend(X, y)
+            w, b = descend(X, y)
+        calls.append(np.isfinite(b))
+        return w, b
 
     X, y = used_cars()
     w, b = fit_in_real_units(X, y, watched)
@@ -800,6 +801,7 @@ def _(observe):
         y = X @ (rng.uniform(2, 5, len(means)) / spreads) + rng.normal(50, 1, size=70)
         fit = fit_in_real_units(X, y, watched)
         observe(f"the fit to {len(means)} columns in other units", fit, rtol=1e-3)
+    observe("whether any call to `descend` gave a usable fit", any(calls))
     ### END HIDDEN TESTS
 
 
@@ -869,16 +871,16 @@ def fit_in_real_units(X, y, descend):
 # twentieth moves it by 0.01. Why?
 #
 # - **a.** Each step is divided by the number of steps taken so far.
-# - **b.** The slope is smaller near the bottom.
-# - **c.** The cost is nearly zero by then, and a step is the rate times the cost.
+# - **b.** The cost is nearly zero by then, and a step is the rate times the cost.
+# - **c.** The slope is smaller near the bottom.
 # - **d.** Most of the rows have been used up by then.
 
-# %% [markdown] role="key" answer="b"
+# %% [markdown] role="key" answer="c"
 # - **a.** That would be a learning rate schedule. The plain update does not know how many steps
 #   came before it.
-# - **b.** A step is the rate times the slope, so it shortens by itself as the ground flattens.
-# - **c.** The height of the cost is not in the update. A descent comes to rest even where the best
+# - **b.** The height of the cost is not in the update. A descent comes to rest even where the best
 #   line still misses badly.
+# - **c.** A step is the rate times the slope, so it shortens by itself as the ground flattens.
 # - **d.** Rows are not used up. A full-batch step reads all of them, every time.
 
 # %% [markdown] quiz="doubled-table" section="gradient-descent-gradient"
@@ -906,15 +908,15 @@ def fit_in_real_units(X, y, descend):
 # After 1,000 full-batch steps on raw features, the training cost is 9.1 and barely falling. Tripling
 # the rate makes it diverge. On the same rows, `LinearRegression` has an MSE of 4.0. What is going on?
 #
-# - **a.** The descent is creeping along a narrow valley.
-# - **b.** The descent is caught in a side hollow, and needs another starting point.
+# - **a.** The descent is caught in a side hollow, and needs another starting point.
+# - **b.** The descent is creeping along a narrow valley.
 # - **c.** The descent has converged, and only the formula can get as low as 4.0.
 # - **d.** Gradient noise keeps the descent hovering above the minimum.
 
-# %% [markdown] role="key" answer="a"
-# - **a.** The steep walls limit the rate, which leaves it far too small for the gentle floor.
+# %% [markdown] role="key" answer="b"
+# - **a.** The squared error of a linear model is a single bowl. It has no side hollows.
+# - **b.** The steep walls limit the rate, which leaves it far too small for the gentle floor.
 #   Standardizing the features makes the bowl rounder.
-# - **b.** The squared error of a linear model is a single bowl. It has no side hollows.
 # - **c.** Where every slope is zero, the normal equations hold. A descent that has converged has
 #   the same cost as the formula.
 # - **d.** Noise comes from sampling rows, and these steps use all of them.
@@ -964,15 +966,15 @@ def fit_in_real_units(X, y, descend):
 # On 200 rows, nudges give the slopes 1.5 and -0.4. Your formula gives 300 and -80. What is the
 # likely slip?
 #
-# - **a.** The nudge was too large.
+# - **a.** The formula sums where it should average.
 # - **b.** The formula has lost its factor of 2.
 # - **c.** The features were not standardized.
-# - **d.** The formula sums where it should average.
+# - **d.** The nudge was too large.
 
-# %% [markdown] role="key" answer="d"
-# - **a.** A large nudge adds an error that comes from the curve's bend. It would not shrink a
-#   positive and a negative slope by the very same factor.
+# %% [markdown] role="key" answer="a"
+# - **a.** Both slopes are too large by a factor of 200, which is the number of rows.
 # - **b.** That would make the formula's slopes half of the measured ones. Work out the ratio here.
 # - **c.** Scaling changes the slopes, but formula and nudge see the same features, so they would
 #   still agree.
-# - **d.** Both slopes are too large by a factor of 200, which is the number of rows.
+# - **d.** A large nudge adds an error that comes from the curve's bend. It would not shrink a
+#   positive and a negative slope by the very same factor.

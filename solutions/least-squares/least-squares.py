@@ -364,7 +364,7 @@ def _(observe):
     import numpy as np
 
     hours, bills = np.array([0.5, 1.0, 2.0, 3.5, 5.0]), np.array([104.0, 121, 193, 262, 371])
-    observe("the rate when the fee is 50", best_rate(hours, bills, 50))
+    observe("the rate when the fee is 50", best_rate(hours.copy(), bills.copy(), 50))
     observe("the rate when the fee is 80", best_rate(hours, bills, 80))
     ### BEGIN HIDDEN TESTS
     rng = np.random.default_rng(44)
@@ -391,6 +391,12 @@ def _(observe):
 # %% role="alternative"
 def best_rate(hours, bills, fee):
     return np.linalg.lstsq(hours.reshape(-1, 1), bills - fee)[0]
+
+
+# %% role="alternative"
+def best_rate(hours, bills, fee):
+    bills -= fee
+    return hours @ bills / (hours @ hours)
 
 
 # %% role="mistake" name="free-intercept"
@@ -609,7 +615,8 @@ def fit_tally(x, y, counts):
 # Write `plan(X, hours, X_next)`. `X` and `X_next` are two-dimensional arrays of features, for past
 # and coming jobs, and `hours` holds the past times. Answer each question with a linear model fitted
 # to all the past jobs, with no penalty, under the loss that suits the question. Return a pair: an
-# array with the time to tell each customer, and the total as one number.
+# array with the time to tell each customer, and the total as one number. Use scikit-learn's models,
+# because a general-purpose optimizer can stop short of the lowest cost.
 #
 # Then try it on the records below. How many hours short would the shop be if it planned its week by
 # adding up what it told the customers?
@@ -717,17 +724,17 @@ def plan(X, hours, X_next):
 # Four people fit a line to the same rows, each by minimizing a different cost. Whose line can differ
 # from the other three?
 #
-# - **a.** The one who minimizes the RSS.
+# - **a.** The one who minimizes the MAE.
 # - **b.** The one who minimizes half of the MSE.
-# - **c.** The one who minimizes the MAE.
+# - **c.** The one who minimizes the RSS.
 # - **d.** The one who minimizes the square root of the MSE.
 
-# %% [markdown] role="key" answer="c"
-# - **a.** The RSS is the MSE times the number of rows. Multiplying every line's score by one number
-#   leaves their order alone.
-# - **b.** Halving lowers the whole surface, and its lowest point stays over the same spot.
-# - **c.** It changes the loss of each row, and so how the rows are traded against each other. The
+# %% [markdown] role="key" answer="a"
+# - **a.** It changes the loss of each row, and so how the rows are traded against each other. The
 #   other three costs all rank lines as the MSE does.
+# - **b.** Halving lowers the whole surface, and its lowest point stays over the same spot.
+# - **c.** The RSS is the MSE times the number of rows. Multiplying every line's score by one number
+#   leaves their order alone.
 # - **d.** This root is taken after the averaging, so it does not undo the squares. A smaller MSE
 #   always has a smaller root.
 
@@ -737,18 +744,18 @@ def plan(X, hours, X_next):
 # On a contour map of the MSE over slope and intercept, two points lie on the same ring. What do they
 # stand for?
 #
-# - **a.** Two different lines with the same MSE.
+# - **a.** Two hollows, in either of which a search could get stuck.
 # - **b.** Two rows of data with errors of the same size.
 # - **c.** Two lines that make the same predictions.
-# - **d.** Two hollows, in either of which a search could get stuck.
+# - **d.** Two different lines with the same MSE.
 
-# %% [markdown] role="key" answer="a"
-# - **a.** Each point is a whole line, and a ring joins lines of equal cost. They may earn that cost
-#   by missing quite different rows.
+# %% [markdown] role="key" answer="d"
+# - **a.** This surface is convex. From any point on a ring, you can walk downhill to the bottom.
 # - **b.** No row appears on this map. Look at what its two axes measure.
 # - **c.** The points differ in slope or intercept, so their predictions differ. A ring keeps
 #   something else the same.
-# - **d.** This surface is convex. From any point on a ring, you can walk downhill to the bottom.
+# - **d.** Each point is a whole line, and a ring joins lines of equal cost. They may earn that cost
+#   by missing quite different rows.
 
 # %% [markdown] quiz="spot-the-fit" section="least-squares-normal-equations"
 # ### Question 3
@@ -758,16 +765,16 @@ def plan(X, hours, X_next):
 #
 # - **a.** −1, 0, +1
 # - **b.** +1, +1, +1
-# - **c.** +2, −1, 0
-# - **d.** +1, −2, +1
+# - **c.** +1, −2, +1
+# - **d.** +2, −1, 0
 
-# %% [markdown] role="key" answer="d"
+# %% [markdown] role="key" answer="c"
 # - **a.** These add up to zero, but they rise with x, so a steeper line would do better. There are
 #   two conditions to meet.
 # - **b.** Every point lies above this line, so raising it would do better.
-# - **c.** Multiplied by x these add up to zero, but on their own they do not, so a shift would help.
-# - **d.** They add up to zero, and so do 1 × 1, 2 × −2 and 3 × 1. Neither a shift nor a tilt can
+# - **c.** They add up to zero, and so do 1 × 1, 2 × −2 and 3 × 1. Neither a shift nor a tilt can
 #   help.
+# - **d.** Multiplied by x these add up to zero, but on their own they do not, so a shift would help.
 
 # %% [markdown] quiz="size-of-the-system" section="least-squares-matrix"
 # ### Question 4

@@ -470,7 +470,7 @@ def report(X_train, X_test, y_train, y_test):
 # %% [markdown] exercise="cost-of-a-miss" points=2 section="metrics-choosing"
 # ## 5. Judge by what a miss costs
 #
-# A florist buys exactly as many bouquets as her forecast says. Each customer whom she must turn away
+# A florist buys exactly as many bouquets as her forecast says. Each bouquet that she runs short
 # costs her `short_cost` dollars, and each bouquet left over costs her `spare_cost`. None of the usual
 # metrics knows the difference, so build one that does.
 #
@@ -618,7 +618,7 @@ def _(observe):
     observe("the 80% interval for the MAE", interval(mean_absolute_error, *test_set(0, 30), 80))
     observe("the 95% interval for R²", interval(r2_score, *test_set(0, 30), 95))
     ### BEGIN HIDDEN TESTS
-    found = interval(lambda truth, guess: np.max(truth / guess), *test_set(56, 45), 99)
+    found = interval(lambda truth, guess: np.divide(truth, guess).max(), *test_set(56, 45), 99)
     observe("an interval for another metric", found)
     observe("an interval on other rows", interval(mean_absolute_error, *test_set(57, 20), 50))
     ### END HIDDEN TESTS
@@ -641,6 +641,14 @@ def _(observe):
 def interval(metric, actual, predicted, resamples, level):
     scores = pd.Series(map(metric, actual.to_numpy()[resamples], predicted[resamples]))
     return scores.quantile([0.5 - level / 200, 0.5 + level / 200])
+
+
+# %% role="alternative"
+def interval(metric, actual, predicted, resamples, level):
+    truth, scores = list(actual), []
+    for rows in resamples:
+        scores.append(metric([truth[row] for row in rows], [predicted[row] for row in rows]))
+    return np.percentile(scores, [50 - level / 2, 50 + level / 2])
 
 
 # %% role="mistake" name="labels-for-positions"
@@ -683,6 +691,7 @@ def interval(metric, actual, predicted, resamples, level):
 # `n` test days. Find a 95% bootstrap interval for the **RMSE saved**, which is positive when the new
 # forecast is better. So that everyone gets the same answer, make `rng = np.random.default_rng(0)`
 # inside your function and draw 200 resamples, each with one call to `rng.integers(n, size=n)`.
+# Find the interval's ends with `np.percentile`.
 #
 # Return `low, high, verdict`. The verdict is:
 #
@@ -824,15 +833,15 @@ def decide(actual, old, new, needed):
 # What do its misses look like?
 #
 # - **a.** Most are close to 20 minutes.
-# - **b.** They are spread in a bell curve around zero.
-# - **c.** Most are small, and a few are huge.
+# - **b.** Most are small, and a few are huge.
+# - **c.** They are spread in a bell curve around zero.
 # - **d.** Most are on the late side, which RMSE punishes more.
 
-# %% [markdown] role="key" answer="c"
+# %% [markdown] role="key" answer="b"
 # - **a.** Then their average size, the MAE, would be far above 4.
-# - **b.** A bell curve gives an RMSE of about 1.25 times the MAE. What is the ratio here?
-# - **c.** The gap between the two scores grows with the inequality of the misses. A ratio of 5 means
+# - **b.** The gap between the two scores grows with the inequality of the misses. A ratio of 5 means
 #   that a few flights supply nearly all the squared error.
+# - **c.** A bell curve gives an RMSE of about 1.25 times the MAE. What is the ratio here?
 # - **d.** Both metrics drop the sign, so neither can tell early from late.
 
 # %% [markdown] quiz="two-schools" section="metrics-r2-spread"
@@ -880,15 +889,15 @@ def decide(actual, old, new, needed):
 # real RMSE?
 #
 # - **a.** 0.09 meters.
-# - **b.** 0.3 meters.
-# - **c.** 0.0081 meters.
+# - **b.** 0.0081 meters.
+# - **c.** 0.3 meters.
 # - **d.** It cannot be found without the number of rows.
 
-# %% [markdown] role="key" answer="b"
+# %% [markdown] role="key" answer="c"
 # - **a.** The label still says RMSE, but the deleted option was what made it one.
-# - **b.** The script now prints the MSE. Its root is larger than itself, as for any number between 0
+# - **b.** That squares a number which is already in squared meters.
+# - **c.** The script now prints the MSE. Its root is larger than itself, as for any number between 0
 #   and 1, so the slip made the model look better.
-# - **c.** That squares a number which is already in squared meters.
 # - **d.** The function has already divided by the number of rows. Only one step is missing.
 
 # %% [markdown] quiz="what-the-interval-covers" section="metrics-bootstrap"
@@ -897,16 +906,16 @@ def decide(actual, old, new, needed):
 # A model of bus delays has a 95% bootstrap interval for its test MAE of 2.8 to 3.2 minutes. Which
 # reading is right?
 #
-# - **a.** About 95% of its predictions miss by between 2.8 and 3.2 minutes.
-# - **b.** Its long-run MAE on trips like these is plausibly 2.8 to 3.2.
+# - **a.** Its long-run MAE on trips like these is plausibly 2.8 to 3.2.
+# - **b.** About 95% of its predictions miss by between 2.8 and 3.2 minutes.
 # - **c.** Refitted to other training rows, it would score 2.8 to 3.2 in 95% of tries.
 # - **d.** Its MAE will stay between 2.8 and 3.2 if it is used in another city.
 
-# %% [markdown] role="key" answer="b"
-# - **a.** The interval is for an average of many misses. Single misses vary far more than their
-#   average does.
-# - **b.** The interval covers the luck of which trips landed in the test set, for this fitted model
+# %% [markdown] role="key" answer="a"
+# - **a.** The interval covers the luck of which trips landed in the test set, for this fitted model
 #   and this kind of trip.
+# - **b.** The interval is for an average of many misses. Single misses vary far more than their
+#   average does.
 # - **c.** The model is never refitted during this bootstrap, so the luck of the training rows is not
 #   measured.
 # - **d.** Every resample is made from the same test rows. They know nothing of another city.
