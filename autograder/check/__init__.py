@@ -8,6 +8,7 @@ with a key that the reference solution produced:
         observe("`mae`", mae)
 """
 
+import builtins
 import contextlib
 import dis
 import html
@@ -95,7 +96,7 @@ def _observe(test: Callable[..., None]) -> Json:
     output = io.StringIO() if "NBGRADER_EXECUTION" in os.environ else sys.stdout
     try:
         with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
-            test(observe)
+            _with_true_builtins(test)(observe)
     except (Exception, SystemExit) as error:
         cause: BaseException | None = error
         if isinstance(error, NameError) and not _own_line(error, test):
@@ -109,6 +110,15 @@ def _observe(test: Callable[..., None]) -> Json:
             "line": _own_line(cause or error, test),
         }
     return seen
+
+
+def _with_true_builtins(test: Callable[..., None]) -> Callable[..., None]:
+    """A student's `sum = 0` in one answer must not break the tests of the rest."""
+    names = test.__globals__
+    hidden = vars(builtins).keys() & names.keys() & set(_globals_used(test.__code__))
+    if not hidden:
+        return test
+    return FunctionType(test.__code__, {name: names[name] for name in names.keys() - hidden})
 
 
 def _globals_used(code: CodeType) -> Iterator[str]:

@@ -33,6 +33,7 @@ HONEST = {
     | {
         "negative-r2": 'quiz_1 = " C) "',
         "one-large-error": "quiz_2 = 'A'\nreg = mae = X_train = None",
+        "worth-it": RIGHT["worth-it"] + "\nlen = 442",  # a built-in that the hidden test calls
         "r2-by-hand": "import warnings\n"
         + RIGHT["r2-by-hand"].replace(
             "    model_error =", "    warnings.warn('hm')\n    model_error ="
