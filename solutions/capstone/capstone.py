@@ -195,7 +195,7 @@ def _(observe):
     observe("the shape of the cleaned table", cleaned.shape)
     observe("the number of rows in each district", dict(cleaned["district"].value_counts()))
     observe("the list of the first 30 areas", list(cleaned["area"])[:30])
-    for name in ["year_built", "km_to_center", "floor"]:
+    for name in ["year_built", "km_to_center", "furnished", "floor"]:
         observe(f"the number of `NaN`s in `{name}`", cleaned[name].isna().sum())
     observe("whether the caller's table is unchanged", table.equals(load_listings()))
     ### BEGIN HIDDEN TESTS

@@ -616,7 +616,7 @@ def _(observe):
     observe("the pair for a road with a mild jam", contest(5, 0.5, 4))
     observe("the pair for a road with a worse jam", contest(3, 0.5, 6))
     ### BEGIN HIDDEN TESTS
-    for case, road in enumerate([(72, 0.1, 0), (34, 0.5, 4), (46, 0.5, 6)], 1):
+    for case, road in enumerate([(72, 0.1, 0), (34, 0.5, 4), (46, 0.5, 6), (81, 0.3, 0)], 1):
         observe(f"the pair for another road (case {case})", contest(*road))
     ### END HIDDEN TESTS
 
@@ -692,7 +692,7 @@ def choose(models, fit, valid, test, resamples):
 # predictions, on the same rows?
 #
 # - **a.** It is exactly 10, the average of the two.
-# - **b.** It is 10 or less.
+# - **b.** It is 10 or less, whatever the two predict.
 # - **c.** It is exactly 5, since there are two models.
 # - **d.** It can be above 10 if they disagree a lot.
 
@@ -714,7 +714,7 @@ def choose(models, fit, valid, test, resamples):
 # - **a.** Both barely change, as each loses one tree in 200.
 # - **b.** Both suffer, as later trees build on the first.
 # - **c.** The forest suffers more, as its trees are deeper.
-# - **d.** The boosted model suffers more.
+# - **d.** The boosted model suffers more, as its trees add up.
 
 # %% [markdown] role="key" answer="d"
 # - **a.** That treats all trees as interchangeable. In one of these models, the early trees make the
@@ -730,7 +730,7 @@ def choose(models, fit, valid, test, resamples):
 # With a learning rate of 0.2, a booster's validation score peaks at 100 rounds. You lower the rate to
 # 0.02, keep 100 rounds, and both the training and the validation score get worse. What should you try?
 #
-# - **a.** Many more rounds.
+# - **a.** Many more rounds, to cut the bias.
 # - **b.** Fewer rounds, to stop the overfitting.
 # - **c.** Smaller trees, to cut the variance.
 # - **d.** Standardizing the features first.
@@ -751,7 +751,7 @@ def choose(models, fit, valid, test, resamples):
 #
 # - **a.** Tickets have a weak effect, which only the training rows are enough to detect.
 # - **b.** The trees never split on it, and 0.08 is the luck of the shuffle.
-# - **c.** The trees used it to memorize training rows.
+# - **c.** The trees split on it to memorize the noise in the training rows.
 # - **d.** Another column holds the same information as the tickets.
 
 # %% [markdown] role="key" answer="c"
@@ -771,7 +771,7 @@ def choose(models, fit, valid, test, resamples):
 # with the month as its only feature. What does it predict for month 49?
 #
 # - **a.** About 580, as averaging many steps makes a slope.
-# - **b.** A little under 460.
+# - **b.** A little under 460, as for the latest months.
 # - **c.** About 280, the mean of all the months.
 # - **d.** It could be anything, as the trees scatter wildly.
 

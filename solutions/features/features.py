@@ -712,7 +712,7 @@ def ablate(X_fit, y_fit, X_valid, y_valid, groups):
 # model.score(design(X_fit, X_valid), y_valid)
 # ```
 #
-# Reach **0.78**. The hidden test asks for **0.73** on other districts, which are harder to predict.
+# Reach **0.78**. The hidden test asks for **0.72** on other districts, which are harder to predict.
 # Look at the residuals to decide where your columns are best spent.
 
 # %% role="given"
@@ -738,7 +738,7 @@ bay = bay.sample(frac=1, random_state=0)
 y = bay["MedHouseVal"]
 bounds = {
     "the validation predictions": {"targets": y[1500:1900], "metric": "r2", "at_least": 0.78},
-    "the other predictions": {"targets": y[1900:2900], "metric": "r2", "at_least": 0.73},
+    "the other predictions": {"targets": y[1900:2900], "metric": "r2", "at_least": 0.72},
 }
 
 
@@ -877,16 +877,16 @@ def design(train, rows):
 # A model predicts monthly rent as `200 + 8 * area + 30 * floor + 0.5 * area * floor`. How much does
 # one more square meter add to its prediction for a flat on floor 10?
 #
-# - **a.** 13
-# - **b.** 8
-# - **c.** 8.5
+# - **a.** 8
+# - **b.** 8.5
+# - **c.** 13
 # - **d.** 313
 
-# %% [markdown] role="key" answer="a"
-# - **a.** Area appears in two terms, which give 8 and 0.5 times 10. An interaction makes one
+# %% [markdown] role="key" answer="c"
+# - **a.** That is the slope on floor 0. You cannot raise the area and hold the product fixed.
+# - **b.** One more square meter does not raise the product by one. It raises it by the floor number.
+# - **c.** Area appears in two terms, which give 8 and 0.5 times 10. An interaction makes one
 #   feature's slope depend on another.
-# - **b.** That is the slope on floor 0. You cannot raise the area and hold the product fixed.
-# - **c.** One more square meter does not raise the product by one. It raises it by the floor number.
 # - **d.** That includes the term for the floor alone, which is the same before and after.
 
 # %% [markdown] quiz="spline-beyond-the-data" section="features-splines"

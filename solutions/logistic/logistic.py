@@ -672,15 +672,22 @@ def plan(validation, test, thresholds, miss_cost, alarm_cost):
 # %% role="test"
 @check.exercise("worth-inspecting")
 def _(observe):
+    import numpy as np
     import pandas as pd
+
+    def farm(seed, count=300):
+        rng = np.random.default_rng(seed)
+        chance = 1 / (1 + np.exp(-rng.normal(-2, 1.5, size=count)))
+        fault = (rng.uniform(size=count) < chance).astype(int)
+        return pd.DataFrame({"fault": fault, "chance": chance})
 
     grid = [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7]
     for miss_cost in (500, 3000):
-        pair = plan(turbines(5), turbines(6), grid, miss_cost, 200)
+        pair = plan(farm(5), farm(6), grid, miss_cost, 200)
         observe(f"the plan when a miss costs {miss_cost} dollars", pair)
     ### BEGIN HIDDEN TESTS
     for case, costs in enumerate([(900, 350), (40_000, 150), (100, 130)], 1):
-        pair = plan(turbines(70 + case, 240), turbines(80 + case, 170), grid, *costs)
+        pair = plan(farm(70 + case, 240), farm(80 + case, 170), grid, *costs)
         observe(f"the plan for another farm (case {case})", pair)
     earlier = pd.DataFrame({"fault": [0, 0, 0, 1, 1], "chance": [0.1, 0.1, 0.2, 0.6, 0.8]})
     later = pd.DataFrame({"fault": [1, 1, 1, 1, 0], "chance": [0.25, 0.2, 0.7, 0.9, 0.1]})
@@ -783,7 +790,7 @@ def plan(validation, test, thresholds, miss_cost, alarm_cost):
 # ### Question 1
 #
 # Of 2,000 bottles, 40 are cracked. A camera system that flags cracked bottles is 97% accurate on
-# them. What follows?
+# the 2,000. What follows?
 #
 # - **a.** It flags about 97% of the cracked bottles.
 # - **b.** About 97% of the bottles that it flags are cracked.

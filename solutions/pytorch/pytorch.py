@@ -164,6 +164,10 @@ def _(observe):
     ### BEGIN HIDDEN TESTS
     for columns in (1, 5):
         observe(f"the forecast for another shop (case {columns})", forecast(*shop(21, columns)))
+    model, scaler, rows = shop(22, 3)
+    forecast(model, scaler, rows)
+    observe("the model's row of weights afterward", model[1].weight)
+    observe("the scaler's `mean_` afterward", scaler.mean_)
     ### END HIDDEN TESTS
 
 
@@ -908,7 +912,7 @@ def fit_town(X, y):
 
 
 # %% role="secret"
-X_other, y_other = simulate_town(80417, homes=700)
+X_other, y_other = simulate_town(80425, homes=700)
 unseen = {
     "town features": X_other[:400],
     "town targets": y_other[:400],
@@ -1091,7 +1095,7 @@ def fit_town(X, y):
 # - **a.** `detach` froze the weights, so only the bias could learn.
 # - **b.** The optimizer keeps the trained weights to itself until you call `eval`.
 # - **c.** The changes are too small to show in `float32`.
-# - **d.** `start` shares its numbers with the weights.
+# - **d.** `start` shares its numbers with the weights, so it changed too.
 
 # %% [markdown] role="key" answer="d"
 # - **a.** `detach` returns a second tensor that is cut loose from the graph. The original is still
@@ -1144,7 +1148,7 @@ def fit_town(X, y):
 # times larger. You train with Adam, at the same `lr` and for the same few hundred steps that were
 # enough before. What do you expect?
 #
-# - **a.** The weights end far short of the best ones.
+# - **a.** The weights end far short, because the steps are no longer than before.
 # - **b.** The run diverges, because the slopes are about 1,000 times larger.
 # - **c.** It converges as before, because Adam adapts to any unit.
 # - **d.** It converges sooner, because steeper slopes give longer steps.

@@ -484,7 +484,7 @@ def _(observe):
     observe("the pair for the lasso", results["lasso"], rtol=1e-3)
     ### BEGIN HIDDEN TESTS
     folds = KFold(3, shuffle=True, random_state=4)
-    results = contest(*soil_samples(24), [30.0, 0.1, 8.0, 0.6], folds)
+    results = contest(*soil_samples(27), [30.0, 0.1, 8.0, 0.6], folds)
     observe("the pair for ridge on other samples", results["ridge"], rtol=1e-3)
     observe("the pair for the lasso on other samples", results["lasso"], rtol=1e-3)
     ### END HIDDEN TESTS
@@ -776,7 +776,7 @@ def _(observe):
         observe(f"the choice when {allowed} is allowed", in_words(choice))
     ### BEGIN HIDDEN TESTS
     mill, alphas = paper_mill(27, [0, 0.15, -0.4, 0, 1.5, -1.0]), [0.55, 0.7, 0.02, 0.25, 1.25, 0.3]
-    for case, allowed in enumerate((0.2, 0.45, 0.75, 1.3, 1.9), 1):
+    for case, allowed in enumerate((0.2, 0.45, 0.75, 1.0, 1.3, 1.9), 1):
         choice = fewest_sensors(*mill, alphas, allowed)
         observe(f"the choice for another mill (case {case})", in_words(choice))
     ### END HIDDEN TESTS

@@ -142,7 +142,7 @@ def _(observe):
     repairs[4] = 1500  # one huge bill, which would like a leaf of its own
     observe("the split with a huge bill and `min_leaf=4`", best_split(age, repairs, 4))
     ### BEGIN HIDDEN TESTS
-    rng = np.random.default_rng(20)
+    rng = np.random.default_rng(21)
     x = rng.integers(0, 25, size=50).astype(float)
     y = np.exp(-x / 4) * 30 + rng.normal(0, 2, size=50)
     for case, min_leaf in enumerate([1, 20], 1):
@@ -440,8 +440,8 @@ def _(observe):
     observe("the chosen leaf size", size)
     observe("its cross-validated RMSE", rmse)
     ### BEGIN HIDDEN TESTS
-    for case, slack in enumerate([0, 0.3], 1):
-        choice = simplest_good(*stays(50), [35, 3, 90, 12], folds, slack)
+    for case, slack in enumerate([0, 0.25], 1):
+        choice = simplest_good(*stays(50), [12, 35, 90, 3], folds, slack)
         observe(f"the choice for another hospital (case {case})", choice)
     ### END HIDDEN TESTS
 
@@ -643,7 +643,7 @@ def forecast(past, future):
 # - **a.** They improve, because the rich no longer have high leverage.
 # - **b.** They get worse, because the high incomes are squeezed too close to split.
 # - **c.** They become logarithms, and have to be converted back.
-# - **d.** They stay the same.
+# - **d.** They stay the same, because the rows fall into the same groups.
 
 # %% [markdown] role="key" answer="d"
 # - **a.** Leverage troubles a line. A split asks only which side a value is on, and not how far.
@@ -694,7 +694,7 @@ def forecast(past, future):
 # do their first questions compare?
 #
 # - **a.** The deeper tree's is better, since it can plan further ahead.
-# - **b.** They are the same question.
+# - **b.** They are the same, since later splits play no part in choosing it.
 # - **c.** They use the same feature, but the deeper tree finds a finer threshold.
 # - **d.** They differ at random, unless `random_state` is fixed.
 
@@ -714,7 +714,7 @@ def forecast(past, future):
 # - **a.** A tree, since it can imitate a line and also do much more.
 # - **b.** Nearest neighbors, since it assumes nothing about the shape.
 # - **c.** All three will tie, since they learn from the same information.
-# - **d.** The linear model.
+# - **d.** The linear model, since it has the fewest numbers to learn.
 
 # %% [markdown] role="key" answer="d"
 # - **a.** A staircase needs many steps to imitate one slope, let alone twelve, and each step needs

@@ -529,7 +529,7 @@ def _(observe):
     observe("the test RMSE", test_rmse)
     ### BEGIN HIDDEN TESTS
     folds = KFold(3, shuffle=True, random_state=5)
-    observe("the result for other loaves", choose_degree(*loaves(51), [4, 1, 3], folds))
+    observe("the result for other loaves", choose_degree(*loaves(51), [3, 1, 4], folds))
     ### END HIDDEN TESTS
 
 
@@ -813,18 +813,18 @@ def best_for_new_farms(models, X, y, farm):
 #
 # - **a.** 1
 # - **b.** 5
-# - **c.** 21
-# - **d.** 20
+# - **c.** 20
+# - **d.** 21
 
-# %% [markdown] role="key" answer="c"
+# %% [markdown] role="key" answer="d"
 # - **a.** A scaler fitted once would have seen every validation fold. The pipeline is there to
 #   prevent that.
 # - **b.** Each candidate gets a fresh copy of the whole pipeline in every round. Nothing is shared
 #   between degrees.
-# - **c.** There are 4 times 5 fits for the contest, and one more when the winner is refitted on all
-#   the training rows.
-# - **d.** That covers the contest. But which rows has the model behind `search.predict` learned
+# - **c.** That covers the contest. But which rows has the model behind `search.predict` learned
 #   from?
+# - **d.** There are 4 times 5 fits for the contest, and one more when the winner is refitted on all
+#   the training rows.
 
 # %% [markdown] quiz="safe-before-split" section="validation-leakage"
 # ### Question 2
