@@ -3,11 +3,14 @@
 import ast
 import functools
 import re
+import threading
 import warnings
 
 _MAGIC = re.compile(r"^([ \t]*)(?:[%!].*|(\w+ *= *)[%!].*)", re.MULTILINE)
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _LONGEST_PARSED = 200_000
+# Some releases of Python 3.11 and 3.12 raise SystemError when two threads parse at once.
+_PARSING = threading.Lock()
 
 # Parsing a student's text would otherwise print warnings about it on the instructor's screen.
 warnings.filterwarnings("ignore", module="<unknown>")
@@ -28,7 +31,8 @@ def parse(source: str) -> ast.Module | None:
         return None
     for text in (source, _MAGIC.sub(r"\1\2None", source)):
         try:
-            return ast.parse(text)
+            with _PARSING:
+                return ast.parse(text)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
     return None

@@ -2,7 +2,10 @@
 
 import contextlib
 import copy
+import gc
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from nbformat import v4
@@ -201,3 +204,18 @@ def test_numbered_names_do_not_make_a_notebook_this_assignment():
     quizzes = [ask(f"q{number}", f"quiz_{number} = 'a'") for number in (1, 2)]
     homework = Homework(ask("a", "a = 1"), *quizzes, check("all", "assert a, (quiz_1, quiz_2)"))
     assert homework.grade([code("b = 1"), code("quiz_1 = 'a'"), code("quiz_2 = 'b'")]) == "?"
+
+
+def test_notebooks_may_be_recovered_side_by_side():
+    def let_another_thread_run(*_):
+        time.sleep(0)
+
+    def grade(number):
+        return THREE.choose(THREE.cells(a=f"double = {number}\n" * 200)).doubts
+
+    gc.callbacks.append(let_another_thread_run)  # as any finalizer written in Python may
+    try:
+        with ThreadPoolExecutor(3) as pool:
+            assert not any(pool.map(grade, range(60)))
+    finally:
+        gc.callbacks.remove(let_another_thread_run)
