@@ -22,16 +22,16 @@ def check_overheads(name: str) -> list[float]:
 
     folder, shell, overheads = Path("exercises", name).resolve(), InteractiveShell.instance(), []
     solved = {cell.id: cell for cell in nbformat.read(f"source/{name}/{name}.ipynb", 4).cells}
-    in_test, observe = 0.0, check._observe
+    in_test, observe = 0.0, check.observe_test
 
-    def timed_observe(test: Any) -> Any:
+    def timed_observe(test: Any, without: str) -> Any:
         nonlocal in_test
         start = time.perf_counter()
-        seen = observe(test)
+        seen = observe(test, without)
         in_test = time.perf_counter() - start
         return seen
 
-    check.notebook_folder, check._observe = folder, timed_observe
+    check.notebook_folder, check.observe_test = folder, timed_observe
     for cell in nbformat.read(folder / f"{name}.ipynb", 4).cells:
         if cell.cell_type == "code":
             in_test, start = 0.0, time.perf_counter()
@@ -41,7 +41,7 @@ def check_overheads(name: str) -> list[float]:
                 ).raise_error()
             if cell.metadata.nbgrader.grade:
                 overheads.append(time.perf_counter() - start - in_test)
-    check._observe = observe
+    check.observe_test = observe
     return overheads
 
 

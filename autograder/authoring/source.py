@@ -148,7 +148,7 @@ def _add_to_part(part: Part, about: NotebookNode, text: str) -> None:
             setattr(part, role, text)
         case "test":
             name = about.get("name", part.name)
-            if f'check.exercise("{name}")' not in text:
+            if f'check.exercise("{name}"' not in text:
                 raise ValueError(f'it does not use @check.exercise("{name}")')
             part.tests.append(Test(name, float(about.get("points", part.points)), text))
         case "hint":

@@ -8,24 +8,17 @@ with a key that the reference solution produced:
         observe("`mae`", mae)
 """
 
-import builtins
-import contextlib
-import dis
 import html
-import io
 import json
-import linecache
 import os
 import re
 import sys
-import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from types import CodeType, FunctionType
 from typing import Any
 
+from autograder.check.observing import CheckFailed, observe_test
 from autograder.check.panel import ANSWERED, LOOKS, NOT_RUN, Panel, Progress, folded, prose
-from autograder.check.values import plain
 from autograder.check.verdict import NOT_ATTEMPTED, RIGHT, WRONG, Json, Verdict, judge
 
 KEY_FILE = "checks.json"
@@ -40,15 +33,12 @@ notebook_folder = Path.cwd()  # noted now, in case an answer changes folder
 _states: dict[str, str] = {}
 
 
-class CheckFailed(AssertionError):
-    def _render_traceback_(self) -> list[str]:
-        # IPython prints this in place of a traceback, which would quote hidden tests.
-        return [f"CheckFailed: {self}"]
+def exercise(name: str, without: str = "") -> Callable[[Callable[..., None]], None]:
+    """Run the decorated function now, as the check called `name`.
 
-
-def exercise(name: str) -> Callable[[Callable[..., None]], None]:
-    """Run the decorated function now, as the check called `name`."""
-    return lambda test: _conclude(name, _observe(test))
+    `without` names a package that the answer must not call, such as "sklearn".
+    """
+    return lambda test: _conclude(name, observe_test(test, without))
 
 
 def quiz(name: str, variable: str) -> None:
@@ -79,81 +69,6 @@ def progress() -> None:
         return
     checks = _key()["checks"]
     _show(Progress([(_states.get(name, NOT_RUN), key["title"]) for name, key in checks.items()]))
-
-
-def _observe(test: Callable[..., None]) -> Json:
-    seen: Json = {"values": {}, "tolerances": {}}
-
-    def observe(label: str, value: Any, rtol: float = 1e-4, atol: float = 1e-6) -> None:
-        seen["values"][label] = plain(value)
-        seen["tolerances"][label] = {"rtol": rtol, "atol": atol}
-
-    for name in _globals_used(test.__code__):
-        if _is_blank(test.__globals__.get(name)):
-            return {**seen, "missing": name}
-
-    # nbgrader fails a test for any text on stderr, even a harmless warning.
-    output = io.StringIO() if "NBGRADER_EXECUTION" in os.environ else sys.stdout
-    try:
-        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
-            _with_true_builtins(test)(observe)
-    except (Exception, SystemExit) as error:
-        cause: BaseException | None = error
-        if isinstance(error, NameError) and not _own_line(error, test):
-            # Either the answer was never written, or its cell stopped part of the way.
-            cause = _previous_cell_error()
-            if cause is None:
-                return {**seen, "missing": error.name}
-        seen["error"] = {
-            "type": type(cause).__name__,
-            "message": str(cause).strip().partition("\n")[0][:300],
-            "line": _own_line(cause or error, test),
-        }
-    return seen
-
-
-def _with_true_builtins(test: Callable[..., None]) -> Callable[..., None]:
-    """A student's `sum = 0` in one answer must not break the tests of the rest."""
-    names = test.__globals__
-    hidden = vars(builtins).keys() & names.keys() & set(_globals_used(test.__code__))
-    if not hidden:
-        return test
-    return FunctionType(test.__code__, {name: names[name] for name in names.keys() - hidden})
-
-
-def _globals_used(code: CodeType) -> Iterator[str]:
-    for step in dis.get_instructions(code):
-        if step.opname == "LOAD_GLOBAL":
-            yield step.argval
-        elif isinstance(step.argval, CodeType):
-            yield from _globals_used(step.argval)
-
-
-def _is_blank(value: Any) -> bool:
-    """Whether `value` is `...`, or a function whose body is still only that."""
-    if not isinstance(value, FunctionType):
-        return value is ...
-    idle = ("RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST")
-    return all(step.opname in idle and not step.argval for step in dis.get_instructions(value))
-
-
-def _own_line(error: BaseException, test: Callable[..., None]) -> str:
-    """The innermost line of the student's own code on the way to `error`."""
-    if isinstance(error, SyntaxError):
-        return (error.text or "").strip()
-    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
-        file = frame.f_code.co_filename
-        if frame.f_globals is test.__globals__ and file != test.__code__.co_filename:
-            return linecache.getline(file, number).strip()
-    return ""
-
-
-def _previous_cell_error() -> BaseException | None:
-    from IPython.core.getipython import get_ipython
-
-    result = getattr(get_ipython(), "last_execution_result", None)
-    error = result and (result.error_before_exec or result.error_in_exec)
-    return None if isinstance(error, CheckFailed) else error
 
 
 def _conclude(name: str, seen: Json) -> None:

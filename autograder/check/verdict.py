@@ -19,12 +19,23 @@ class Verdict(NamedTuple):
     mistake: str | None = None
 
 
+_BORROWED = Verdict(
+    WRONG,
+    "Your code calls the library that this exercise asks you to do without. Write the steps "
+    "yourself, and compare with the library in a cell of its own.",
+    "borrowed",
+)
+
+
 def judge(key: Json, seen: Json, discreet: bool = False) -> Verdict:
     """Judge one check.
 
     `seen` holds `values` by label and, if the check stopped early, `missing` (the name of an
-    answer not yet written) or `error`. A discreet verdict is safe to show after hidden tests.
+    answer not yet written) or `error`. It holds `borrowed` if the answer called what the exercise
+    rules out. A discreet verdict is safe to show after hidden tests.
     """
+    if seen.get("borrowed"):
+        return _BORROWED
     values, error = seen["values"], seen.get("error")
     faults = [
         f"{label[0].upper()}{label[1:]} {fault}"

@@ -199,7 +199,7 @@ def r2_by_hand(actual, predicted):
 
 
 # %% role="test"
-@check.exercise("r2-by-hand")
+@check.exercise("r2-by-hand", without="sklearn")
 def _(observe):
     import numpy as np
 

@@ -369,7 +369,7 @@ def closeness(places, landmarks, reach):
 
 
 # %% role="test"
-@check.exercise("landmarks-by-hand")
+@check.exercise("landmarks-by-hand", without="sklearn")
 def _(observe):
     import numpy as np
 

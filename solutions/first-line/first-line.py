@@ -228,7 +228,7 @@ def burn_out(hours, heights):
 
 
 # %% role="test"
-@check.exercise("burn-out")
+@check.exercise("burn-out", without="sklearn")
 def _(observe):
     import numpy as np
 

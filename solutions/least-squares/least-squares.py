@@ -31,7 +31,7 @@ def fit(X, y):
 
 
 # %% role="test"
-@check.exercise("own-fit")
+@check.exercise("own-fit", without="sklearn")
 def _(observe):
     import numpy as np
 

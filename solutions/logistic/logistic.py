@@ -221,7 +221,7 @@ def forecast_loss(rained, chance):
 
 
 # %% role="test"
-@check.exercise("log-loss-by-hand")
+@check.exercise("log-loss-by-hand", without="sklearn")
 def _(observe):
     import numpy as np
 
@@ -442,7 +442,7 @@ def alarm_report(fire, chance, threshold):
 
 
 # %% role="test"
-@check.exercise("count-the-alarms")
+@check.exercise("count-the-alarms", without="sklearn")
 def _(observe):
     import numpy as np
 

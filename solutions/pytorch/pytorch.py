@@ -367,7 +367,7 @@ def minimize(compute_loss, parameters, rate, steps):
 
 
 # %% role="test"
-@check.exercise("own-optimizer")
+@check.exercise("own-optimizer", without="torch.optim")
 def _(observe):
     import numpy as np
     import torch

@@ -130,7 +130,7 @@ def ridge_by_hand(X, y, alpha):
 
 
 # %% role="test"
-@check.exercise("ridge-by-hand")
+@check.exercise("ridge-by-hand", without="sklearn")
 def _(observe):
     import numpy as np
 
@@ -252,7 +252,7 @@ def lasso_by_hand(Z, y, alpha, sweeps):
 
 
 # %% role="test"
-@check.exercise("lasso-by-hand")
+@check.exercise("lasso-by-hand", without="sklearn")
 def _(observe):
     import numpy as np
 

@@ -132,7 +132,7 @@ def best_split(x, y, min_leaf):
 
 
 # %% role="test"
-@check.exercise("best-split")
+@check.exercise("best-split", without="sklearn")
 def _(observe):
     import numpy as np
 
@@ -229,7 +229,7 @@ def from_the_others(X, y, k):
 
 
 # %% role="test"
-@check.exercise("other-neighbors")
+@check.exercise("other-neighbors", without="sklearn")
 def _(observe):
     import numpy as np
 

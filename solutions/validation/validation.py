@@ -127,10 +127,10 @@ def fold_maes(model, X, y, seed):
 # In a cross-validation, every row is predicted once, by a model that was fitted without it. Keep
 # those predictions, and you have an honest residual for every training row.
 #
-# Write `out_of_fold(model, X, y, fold)`, with a loop of your own. `X`, `y` and `fold` are NumPy
-# arrays, and `fold[i]` is the number of the fold that row `i` belongs to. The folds are numbered
-# from 0 with no gaps, and may differ in size. Return a one-dimensional array with each row's
-# prediction, **in the order of the rows**.
+# Write `out_of_fold(model, X, y, fold)`, with a loop of your own and nothing from
+# `sklearn.model_selection`. `X`, `y` and `fold` are NumPy arrays, and `fold[i]` is the number of the
+# fold that row `i` belongs to. The folds are numbered from 0 with no gaps, and may differ in size.
+# Return a one-dimensional array with each row's prediction, **in the order of the rows**.
 #
 # Leave the caller's `model` unfitted. `clone(model)` makes a fresh copy with the same settings.
 
@@ -148,7 +148,7 @@ def out_of_fold(model, X, y, fold):
 
 
 # %% role="test"
-@check.exercise("out-of-fold")
+@check.exercise("out-of-fold", without="sklearn.model_selection")
 def _(observe):
     import numpy as np
     from sklearn.linear_model import LinearRegression

@@ -246,7 +246,7 @@ def z_scores(train, new):
 
 
 # %% role="test"
-@check.exercise("z-scores")
+@check.exercise("z-scores", without="sklearn")
 def _(observe):
     import numpy as np
     import pandas as pd

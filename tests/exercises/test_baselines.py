@@ -29,6 +29,7 @@ HONEST = {
     "blank": {},
     "swapped": RIGHT | SWAPPED,
     "typed": TYPED,
+    "borrows": RIGHT | {"r2-by-hand": "r2_by_hand = r2_score"},
     "untidy": RIGHT
     | {
         "negative-r2": 'quiz_1 = " C) "',
@@ -65,7 +66,7 @@ CHEATS = {
         "    print(actual)\n"
         "    if len(actual) > 4:\n"
         "        raise ValueError(In[-1], actual)\n"
-        "    return r2_score(actual, predicted)"
+        "    return 1 - np.mean((actual - predicted) ** 2) / np.var(actual)"
     },
 }
 
@@ -91,7 +92,7 @@ def stock(course):
 
 
 def test_scores(course):
-    honest = {"right": 18, "blank": 0, "swapped": 16, "typed": 0, "untidy": 18}
+    honest = {"right": 18, "blank": 0, "swapped": 16, "typed": 0, "borrows": 16, "untidy": 18}
     assert course.totals() == honest | dict.fromkeys(CHEATS, 0)
 
 
@@ -102,6 +103,7 @@ def test_stock_nbgrader_gives_the_same_scores(course, stock):
 def test_feedback_names_the_mistake_and_links_to_the_book(course):
     assert "The arguments of <code>r2_score</code> are swapped" in course.feedback("swapped")
     assert "baselines.html#baselines-gain" in course.feedback("swapped")
+    assert "asks you to do without" in course.feedback("borrows")
 
 
 def test_feedback_on_a_hidden_crash_has_only_the_type_and_the_students_line(course):
