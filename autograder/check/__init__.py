@@ -17,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from autograder.check.observing import CheckFailed, observe_test
+from autograder.check.observing import CheckFailed, observe_test, previous_cell_error
 from autograder.check.panel import ANSWERED, LOOKS, NOT_RUN, Panel, Progress, folded, prose
 from autograder.check.verdict import NOT_ATTEMPTED, RIGHT, WRONG, Json, Verdict, judge
 
@@ -95,6 +95,10 @@ def _conclude(name: str, seen: Json) -> None:
     elif verdict.state == NOT_ATTEMPTED:
         step = "Give one letter, in quotes," if "options" in key else "Write your code"
         text += f" {step} in the answer cell. Run that cell, then this check."
+    if not stage and verdict.state in (RIGHT, WRONG, ANSWERED) and previous_cell_error():
+        text += (
+            "\n\nThe cell that you last ran stopped with an error, so this may be an old answer."
+        )
     _show(Panel(*LOOKS[verdict.state], text, "" if stage else _help(key, verdict)))
     if stage and verdict.state not in (RIGHT, ANSWERED):
         raise CheckFailed(f"{verdict.state}. {verdict.message}")

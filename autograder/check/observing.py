@@ -46,7 +46,7 @@ def observe_test(test: Callable[..., None], without: str) -> Json:
         cause: BaseException | None = error
         if isinstance(error, NameError) and not _own_line(error, test):
             # Either the answer was never written, or its cell stopped part of the way.
-            cause = _previous_cell_error()
+            cause = previous_cell_error()
             if cause is None:
                 return {**seen, "missing": error.name}
         seen["error"] = {
@@ -107,7 +107,7 @@ def _own_line(error: BaseException, test: Callable[..., None]) -> str:
     return ""
 
 
-def _previous_cell_error() -> BaseException | None:
+def previous_cell_error() -> BaseException | None:
     from IPython.core.getipython import get_ipython
 
     result = getattr(get_ipython(), "last_execution_result", None)

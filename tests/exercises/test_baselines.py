@@ -151,8 +151,11 @@ def test_validate_fails_exactly_when_a_visible_check_fails(course, tmp_path, ans
 def panels(notebook, folder):
     """Run All, which stops at any error, and return what each check showed."""
     NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
-    shown = {cell.id: cell.outputs[-1].data for cell in notebook.cells if cell.get("outputs")}
-    return {name.removesuffix("-test"): data.get("text/html", "") for name, data in shown.items()}
+    last = {cell.id: cell.outputs[-1] for cell in notebook.cells if cell.get("outputs")}
+    return {
+        name.removesuffix("-test"): output.get("data", {}).get("text/html", "")
+        for name, output in last.items()
+    }
 
 
 def test_a_student_sees_each_state(course):
@@ -177,6 +180,15 @@ def test_a_student_sees_each_state(course):
     }.items():
         assert all(text in shown[name] for text in expected), shown[name]
     assert not any("Worked solution" in html for html in shown.values())
+
+
+def test_a_check_says_when_it_may_be_judging_an_old_answer(course):
+    notebook = course.notebook(RIGHT)
+    test = next(at for at, cell in enumerate(notebook.cells) if cell.id == "fit-and-score-test")
+    typo = nbformat.v4.new_code_cell("r2 = r2_scor()", metadata={"tags": ["raises-exception"]})
+    notebook.cells.insert(test, typo)
+    shown = panels(notebook, course.root / "exercises/baselines")
+    assert [name for name in shown if "an old answer" in shown[name]] == ["fit-and-score"]
 
 
 def test_the_edition_with_solutions_runs_every_test(course, tmp_path):
