@@ -28,9 +28,10 @@ def build(
     pdf: Annotated[bool, typer.Option("--pdf", help="Make one PDF as well.")] = False,
 ) -> None:
     """Build the book's site in _build/html."""
-    from autograder.book.build import build_site
+    from autograder.book.build import PDF, build_site
 
-    print(f"Built {build_site(Path.cwd(), pdf=pdf)}")
+    site = build_site(Path.cwd(), pdf=pdf)
+    print(f"Built {site}" + (f" and {site.with_name(PDF)}" if pdf else ""))
 
 
 @app.command()

@@ -66,12 +66,13 @@ def run_chapters(
             pool.submit(_run_chapter, root, name, notebooks[name], timeout): name
             for name in reversed(waiting)
         }
-        for run in as_completed(runs):
+        for done, run in enumerate(as_completed(runs), 1):
             if failure := run.result():
                 failures.append(failure)
             else:
                 bundle = CacheBundleIn(notebooks[runs[run]], runs[run])
                 cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
+                print(f"Ran {runs[run]} ({done} of {len(runs)})", flush=True)
     finally:
         pool.shutdown(cancel_futures=True)
     if failures:
