@@ -18,6 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from autograder.assignment import load_assignment, read_sources
 from autograder.authoring.sample import fill_in, sample_answers
 from autograder.authoring.source import read_assignments
 from autograder.commands.download import import_and_report
@@ -61,7 +62,9 @@ def seconds(step: Callable[[], None]) -> float:
 def time_class(folder: Path, size: int) -> dict[str, float]:
     write_canvas_files(folder, size)
     download, sheet, filled = (folder / each for each in ("download.zip", "sheet.csv", "out.csv"))
-    times = {"import": seconds(lambda: import_and_report(Course(folder), NAME, download))}
+    course = Course(folder)
+    templates = load_assignment(course, NAME, read_sources(course, NAME)).templates
+    times = {"import": seconds(lambda: import_and_report(course, NAME, download, templates))}
     run_course(folder, "grade", NAME)
     times["export"] = seconds(lambda: export_scores(folder, NAME, filled, sheet))
     times["report"] = seconds(lambda: report_on_assignment(folder, NAME))

@@ -10,6 +10,7 @@ from pathlib import Path
 from autograder.collect.archive import Entry, open_download
 from autograder.collect.deadlines import SET_ZONE, Deadlines, read_stamp
 from autograder.collect.ledger import Ledger, Record, Version
+from autograder.collect.mixup import refuse_other_assignment
 from autograder.collect.names import CANVAS, MOODLE, PLAIN
 from autograder.collect.recognise import SUPERSEDED, TAKEN, Person, recognise
 from autograder.collect.roster import Roster
@@ -18,6 +19,7 @@ from autograder.collect.versions import HandIn, describe, hand_ins
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import write_whole
+from autograder.recover.template import Template
 
 REPLACED = "Replaced by this download; the earlier work is kept"
 HELD = "Late upload not graded, as there is on-time work; grant an extension and import again"
@@ -41,7 +43,9 @@ class Imported:
     notes: list[str] = field(default_factory=list)
 
 
-def import_download(course: Course, name: str, download: Path) -> Imported:
+def import_download(
+    course: Course, name: str, download: Path, templates: list[Template]
+) -> Imported:
     """The caller holds the course's lock, and has put the assignment in the gradebook."""
     submitted = (course.root / course.layout.submitted_directory).resolve()
     if submitted.is_relative_to(download.resolve()):
@@ -52,6 +56,7 @@ def import_download(course: Course, name: str, download: Path) -> Imported:
         roster = Roster(gradebook.db, course.students(name), ledger, lms, name)
         students = roster.identify(people)
         work = {student: hand_ins(person) for student, person in students.items()}
+        refuse_other_assignment(list(work.values()), name, templates)
         versions = [each.version for found in work.values() for each in found]
         stamps = [deadlines.stamp(version) for version in versions]  # may refuse: nothing is moved
 

@@ -12,10 +12,11 @@ from autograder.commands.listing import print_lists
 from autograder.course import Course
 from autograder.files import write_whole
 from autograder.publish.spreadsheet import table
+from autograder.recover.template import Template
 
 
-def import_and_report(course: Course, name: str, download: Path) -> None:
-    report = import_download(course, name, download)
+def import_and_report(course: Course, name: str, download: Path, templates: list[Template]) -> None:
+    report = import_download(course, name, download, templates)
     rows = [[each.path, each.student, each.outcome, each.reason] for each in report.entries]
     listing = report.folder / f"files-in-{safe_id(download.resolve().name)}.csv"
     write_whole(listing, table([["file", "student", "outcome", "reason"], *rows]))

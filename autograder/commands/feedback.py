@@ -11,6 +11,7 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import write_whole
 from autograder.publish.feedback import feedback_page
+from autograder.publish.pages import published_address
 from autograder.publish.scores import Score, read_scores
 
 _UPLOAD = {
@@ -46,6 +47,8 @@ def refresh_feedback(folder: Path, name: str, archive: Path | None = None) -> No
     print_lists(lists)
     if archive:
         print(f"Wrote {archive}.", *(_UPLOAD[lms] for lms in sorted(systems & _UPLOAD.keys())))
+        if course.key(name).exists() and not published_address(course):
+            print("Its links to the book work only here, until _config.yml has html.baseurl.")
 
 
 def _zipped(course: Course, name: str, graded: dict[str, Score]) -> bytes:

@@ -47,7 +47,7 @@ def grade_assignment(
             assignment = load_assignment(course, name, sources)
             register(course, name, assignment.masters)
             if download is not None:
-                import_and_report(course, name, download)
+                import_and_report(course, name, download, assignment.templates)
             ledger = Ledger(course, name)  # opening it finishes an import that was cut short
 
             students = course.students(name)

@@ -13,16 +13,19 @@ from autograder.course import Course
 from autograder.errors import CourseError
 
 
-def site_address(course: Course, folder: Path) -> str:
-    """The published book if _config.yml names it, or else the local copy as seen from `folder`."""
+def published_address(course: Course) -> str | None:
     config = course.root / "_config.yml"
     try:
         settings = yaml.safe_load(config.read_bytes()) if config.exists() else None
     except yaml.YAMLError as error:
         raise CourseError(f"_config.yml is not valid YAML: {error}") from None
-    published = ((settings or {}).get("html") or {}).get("baseurl")
+    return ((settings or {}).get("html") or {}).get("baseurl")
+
+
+def site_address(course: Course, folder: Path) -> str:
+    """The published book if _config.yml names it, or else the local copy as seen from `folder`."""
     local = os.path.relpath(course.root / "_build" / "html", folder)
-    return str(published or Path(local).as_posix()).rstrip("/")
+    return str(published_address(course) or Path(local).as_posix()).rstrip("/")
 
 
 def plain_maths(text: str) -> str:

@@ -9,6 +9,7 @@ from autograder.recover.rebuild import Recovered, recover
 from autograder.recover.template import Template
 
 MAX_NOTEBOOKS = 50
+_SURE = 0.5
 
 
 @dataclass
@@ -34,6 +35,12 @@ def choose_notebooks(files: dict[str, bytes], templates: list[Template]) -> list
     return [_choose(each, matches[each.name], rejected, list(files)) for each in templates]
 
 
+def is_this_assignment(content: bytes, templates: list[Template]) -> bool:
+    """Raises Unreadable if the file is no notebook at all."""
+    cells = read_cells(content)
+    return any(recover(cells, template).likeness[0] > _SURE for template in templates)
+
+
 def _may_be_notebook(name: str, content: bytes) -> bool:
     """Browsers and mail programs add .json or .txt to a notebook's name, or drop its ending."""
     path = PurePosixPath(name.lower())
@@ -49,7 +56,7 @@ def _best_template(
     template, recovered = max(
         fits, key=lambda fit: (fit[1].likeness, name == f"{fit[0].name}.ipynb")
     )
-    if recovered.likeness[0] <= 0.5:
+    if recovered.likeness[0] <= _SURE:
         raise Unreadable("does not look like this assignment" if cells else "has no cells")
     return template, recovered
 

@@ -6,6 +6,7 @@ from itertools import count
 
 from nbformat import v4
 
+from autograder.assignment import load_assignment, read_sources
 from autograder.commands.download import import_and_report
 from autograder.commands.export import export_scores
 from autograder.course import Course
@@ -46,7 +47,9 @@ class Classroom(CourseFolder):
     def bring(self, download, day=1):
         """Import a path, or a zip of these files."""
         path = self.zip(download, day) if isinstance(download, dict) else download
-        import_and_report(Course(self.root), self.name, path)
+        course = Course(self.root)
+        templates = load_assignment(course, "hw", read_sources(course, "hw")).templates
+        import_and_report(course, self.name, path, templates)
         return path
 
     def files(self, folder="submitted"):

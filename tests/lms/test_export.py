@@ -8,6 +8,8 @@ from autograder.commands.feedback import refresh_feedback
 from autograder.errors import CourseError
 from tests.lms.downloads import Classroom, rows
 
+pytestmark = pytest.mark.xdist_group("export")
+
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Week 1: HW (71),Essay (72),Final Score
 ,,,,,Manual Posting,,

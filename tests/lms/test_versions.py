@@ -4,6 +4,7 @@ import shutil
 from itertools import count
 
 import pytest
+from nbformat import v4
 
 from autograder.collect.ledger import Ledger
 from autograder.course import Course
@@ -40,6 +41,18 @@ def test_a_fresh_copy_of_an_old_download_does_not_roll_back(room):
     for day, text in enumerate(["old", "new", "old"], start=1):
         room.bring({"s01.ipynb": text}, day)
     assert list(room.files().values()) == ["new"]
+
+
+def test_another_assignments_download_is_refused_but_one_wrong_notebook_is_not(room):
+    right, other = room.answers(), v4.writes(v4.new_notebook(cells=[v4.new_code_cell("z = 1")]))
+    room.bring({"a_1_10_hw.ipynb": right, "b_2_11_hw.ipynb": other})
+    before = room.files()
+    assert sorted(before.values()) == sorted([right, other])
+
+    next_week = {"a_1_20_hw.ipynb": other, "b_2_21_hw.ipynb": right, "c_3_22_hw.ipynb": other}
+    with pytest.raises(CourseError, match="for another assignment"):
+        room.bring(next_week)
+    assert room.files() == before
 
 
 def test_work_placed_by_hand_is_kept_and_edits_survive(room, capsys):

@@ -1,0 +1,39 @@
+"""Notice a download that is for another assignment, before it displaces the right work."""
+
+import contextlib
+
+from autograder.collect.versions import HandIn
+from autograder.errors import CourseError
+from autograder.recover.choosing import is_this_assignment
+from autograder.recover.reading import Unreadable
+from autograder.recover.template import Template
+
+_STUDENTS_LOOKED_AT = 15
+_LARGEST_READ = 20_000_000
+
+
+def refuse_other_assignment(work: list[list[HandIn]], name: str, templates: list[Template]) -> None:
+    """One wrong notebook is a student's slip, which grading holds for review."""
+    verdicts = []
+    for hand_ins in work:
+        if fits := _fits(hand_ins, templates):
+            verdicts.append(any(fits))
+        if len(verdicts) == _STUDENTS_LOOKED_AT:
+            break
+    if verdicts.count(False) > max(1, verdicts.count(True)):
+        raise CourseError(
+            f"Most notebooks in the download do not look like '{name}'. Is it for another "
+            "assignment? Nothing was imported."
+        )
+
+
+def _fits(hand_ins: list[HandIn], templates: list[Template]) -> list[bool]:
+    fits = []
+    for hand_in in hand_ins:
+        for file, entry in hand_in.files.items():
+            if file.lower().endswith(".ipynb") and entry.size <= _LARGEST_READ:
+                with contextlib.suppress(Unreadable), entry.open() as content:
+                    fits.append(is_this_assignment(content.read(), templates))
+                if any(fits):
+                    return fits
+    return fits
