@@ -1,6 +1,5 @@
 """The `course` command. Each verb imports its own machinery, so that `--help` is instant."""
 
-import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 import typer
 
 from autograder.errors import CourseError
+from autograder.startup import speed_up_imports
 
 app = typer.Typer(
     help="Build, release and grade an nbgrader course. Run it in the course folder.",
@@ -130,10 +130,7 @@ def sample(
 
 
 def main() -> None:
-    # jsonschema would spend half of our start-up building this optional parser for IRIs, which
-    # no notebook holds. None in sys.modules makes its import fail, and jsonschema do without.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(50_000)  # the default collects over and over during the imports
+    speed_up_imports()
     try:
         app()
     except (CourseError, OSError) as error:

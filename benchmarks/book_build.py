@@ -1,29 +1,23 @@
 """Times a cold build of the book, and rebuilds after one edit, in a scratch copy of the course.
 
-Run it on a quiet machine: python benchmarks/book_build.py [CHAPTER ...]
+Run it on a quiet machine: python -m benchmarks.book_build [CHAPTER ...]
 The code of each chapter named is edited in turn; by default, that of every chapter.
 """
 
 import shutil
-import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from autograder.book.contents import read_notebooks
+from benchmarks.timing import ROOT, run
 
-ROOT = Path(__file__).resolve().parent.parent
 COLD_TARGET = 180
 REBUILD_TARGET = 30
-# A new process each time, so that imports count, as they do for `course build`.
-BUILD = "import pathlib, autograder.book.build as book; book.build_site(pathlib.Path())"
 
 
 def build_within(target: int, label: str, course: Path) -> bool:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-c", BUILD], cwd=course, check=True)
-    seconds = time.perf_counter() - start
+    seconds = run(course, "course", "build").seconds
     verdict = "within" if seconds <= target else "OVER"
     print(f"{label:<40}{seconds:6.1f} s  {verdict} {target} s", flush=True)
     return seconds <= target

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import statistics
-import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -49,13 +48,13 @@ def main() -> None:
     names = assignment_names(ROOT)
     with TemporaryDirectory() as scratch:
         course = scratch_course(Path(scratch, "course"), names)
-        python = min(run(course, sys.executable, "-c", "import nbgrader").seconds for _ in range(3))
-        print(f"{'import nbgrader':34}{python:7.2f} s")
+        stock = min(run(course, "nbgrader", "--version").seconds for _ in range(3))
+        print(f"{'nbgrader --version':34}{stock:7.2f} s")
 
         def show(folder: Path, *arguments: str, label: str = "") -> None:
             seconds = run(folder, "course", *arguments).seconds
             print(
-                f"{label or ' '.join(arguments):34}{seconds:7.2f} s {seconds / python:6.2f}x",
+                f"{label or ' '.join(arguments):34}{seconds:7.2f} s {seconds / stock:6.2f}x",
                 flush=True,
             )
 

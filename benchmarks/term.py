@@ -1,6 +1,6 @@
 """Times import, export and report on made-up Canvas classes, in a scratch copy of the course.
 
-Run it on a quiet machine: python benchmarks/term.py [SMALL LARGE]
+Run it on a quiet machine: python -m benchmarks.term [SMALL LARGE]
 The sizes default to 200 and 2,000 students. Each step is the command's own function, timed after
 Python and the libraries have loaded. Grading the classes in between takes most of the run.
 """
@@ -10,7 +10,6 @@ import csv
 import io
 import random
 import shutil
-import subprocess
 import sys
 import time
 import zipfile
@@ -25,16 +24,11 @@ from autograder.commands.download import import_and_report
 from autograder.commands.export import export_scores
 from autograder.commands.report import report_on_assignment
 from autograder.course import Course
+from benchmarks.timing import run, scratch_course
 
-ROOT = Path(__file__).resolve().parent.parent
 NAME = "baselines"
 TARGET = 3  # seconds, for the small class
 MOST_GROWTH = 1.5  # in time per student, from the small class to the large
-
-
-def run_course(folder: Path, *arguments: str) -> None:
-    command = [sys.executable, "-m", "autograder", *arguments]
-    subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
 def write_canvas_files(folder: Path, size: int) -> None:
@@ -65,7 +59,7 @@ def time_class(folder: Path, size: int) -> dict[str, float]:
     course = Course(folder)
     templates = load_assignment(course, NAME, read_sources(course, NAME)).templates
     times = {"import": seconds(lambda: import_and_report(course, NAME, download, templates))}
-    run_course(folder, "grade", NAME)
+    run(folder, "course", "grade", NAME)
     times["export"] = seconds(lambda: export_scores(folder, NAME, filled, sheet))
     times["report"] = seconds(lambda: report_on_assignment(folder, NAME))
     with filled.open(encoding="utf-8-sig") as file:
@@ -78,11 +72,8 @@ def time_class(folder: Path, size: int) -> dict[str, float]:
 def main() -> int:
     small, large = map(int, sys.argv[1:] or (200, 2000))
     with TemporaryDirectory() as scratch:
-        released = Path(scratch) / "released"
-        for part in ("book", f"solutions/{NAME}"):
-            shutil.copytree(ROOT / part, released / part)
-        shutil.copy(ROOT / "nbgrader_config.py", released)
-        run_course(released, "release")
+        released = scratch_course(Path(scratch, "released"), [NAME])
+        run(released, "course", "release")
         few, many = (
             time_class(shutil.copytree(released, Path(scratch) / label), size)
             for label, size in (("small", small), ("large", large))

@@ -19,6 +19,7 @@ from autograder.book.contents import one_line
 from autograder.errors import CourseError
 
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_QUICK_START = "__import__('autograder.startup').startup.speed_up_imports()"
 
 
 def chapter_environment(root: Path) -> dict[str, str]:
@@ -43,7 +44,13 @@ def run_notebook(notebook: NotebookNode, environment: dict[str, str], timeout: i
             # Kernels that start together can pick the same TCP port.
             transport="ipc" if os.name == "posix" else "tcp",
         )
-        client = NotebookClient(notebook, km=manager, timeout=timeout, record_timing=False)
+        client = NotebookClient(
+            notebook,
+            km=manager,
+            timeout=timeout,
+            record_timing=False,
+            extra_arguments=[f"--IPKernelApp.exec_lines={_QUICK_START}"],
+        )
         # IPYTHONDIR keeps the user's own start-up scripts and settings out of the book.
         client.execute(cwd=folder, env={**environment, "IPYTHONDIR": folder}, cleanup_kc=True)
 

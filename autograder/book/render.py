@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from autograder.errors import CourseError
+from autograder.startup import speed_up_imports
 
 MOST_WARNINGS_SHOWN = 10
 
@@ -51,5 +52,6 @@ def _run_jupyter_book(root: Path, cache: Path, destination: Path, pages: list[st
 
 
 if __name__ == "__main__":
+    speed_up_imports()
     folders = [Path(argument) for argument in sys.argv[1:4]]
     sys.exit(0 if _run_jupyter_book(folders[0], folders[1], folders[2], sys.argv[4:]) else 1)

@@ -7,7 +7,6 @@ from docutils import nodes
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
-from autograder.book.interactive import figures
 from autograder.book.interactive.element import element
 
 logger = logging.getLogger(__name__)
@@ -18,6 +17,9 @@ class Playground(SphinxDirective):
     has_content = True
 
     def run(self) -> list[nodes.Node]:
+        # It imports scikit-learn, which the rebuild of most pages can do without.
+        from autograder.book.interactive import figures
+
         name = self.arguments[0]
         if name not in figures.FIGURES:
             known = ", ".join(figures.FIGURES)
