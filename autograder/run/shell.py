@@ -6,6 +6,7 @@ import io
 import linecache
 import math
 import os
+import re
 import subprocess
 import sys
 import traceback
@@ -13,6 +14,7 @@ from typing import Any
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -120,6 +122,14 @@ def _as_number(value: Any) -> float | None:
     return math.inf
 
 
+class Transformer(TransformerManager):
+    _ESCAPE = re.compile(r"[%?]|!(?!=)|^\s*[!,;/]")
+
+    def do_token_transforms(self, lines: list[str]) -> list[str]:
+        """The search for magics is slow, and most cells hold no character that could begin one."""
+        return super().do_token_transforms(lines) if any(map(self._ESCAPE.search, lines)) else lines
+
+
 class Shell(InteractiveShell):
     def enable_gui(self, gui: str | None = None) -> None:
         pass
@@ -189,6 +199,7 @@ def create_shell(folder: str) -> Shell:
     shell = Shell.instance(
         config=config, ipython_dir=folder, displayhook_class=LastValue, display_pub_class=Publisher
     )
+    shell.input_transformer_manager = Transformer()
     # Anything richer would carry a student's HTML into formgrader.
     formatter: Any = shell.display_formatter
     formatter.active_types = ["text/plain", "image/png"]
