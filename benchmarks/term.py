@@ -24,6 +24,7 @@ from autograder.commands.download import import_and_report
 from autograder.commands.export import export_scores
 from autograder.commands.report import report_on_assignment
 from autograder.course import Course
+from autograder.startup import speed_up_imports
 from benchmarks.timing import run, scratch_course
 
 NAME = "baselines"
@@ -70,6 +71,7 @@ def time_class(folder: Path, size: int) -> dict[str, float]:
 
 
 def main() -> int:
+    speed_up_imports()  # the command runs with its setting for the garbage collector
     small, large = map(int, sys.argv[1:] or (200, 2000))
     with TemporaryDirectory() as scratch:
         released = scratch_course(Path(scratch, "released"), [NAME])
