@@ -43,7 +43,7 @@ def test_the_report_names_the_mistake_and_counts_each_option(course):
     options = [words(each) for each in page.select("#quiz li")]
     assert [each[:4] for each in options] == ["6 a.", "1 b.", "4 c.", "0 d."]
     assert [each.endswith("✓ right") for each in options] == [False, False, True, False]
-    assert options[0].endswith("true values rise. ✗ outdrew the right answer")
+    assert options[0].endswith("correlation of −0.2. ✗ outdrew the right answer")
     assert "No choice on record for 1 student." in words(page)
     (topic,) = page.select("#reteach li")  # one section teaches both parts
     assert "44% of the points were lost" in words(topic)  # 4 × 2 + 8 of 36
