@@ -1,6 +1,7 @@
 """List a download, zipped or not, and refuse an unsafe one before any of it is unpacked."""
 
 import contextlib
+import lzma
 import os
 import re
 import stat
@@ -23,7 +24,14 @@ _LITTER = re.compile(
     r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini|\.git|\.?venv|\.ipynb_checkpoints|__pycache__"
 )
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1  # bits of a zip entry's flags
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    NotImplementedError,
+    UnicodeDecodeError,
+)
 
 
 @dataclass(eq=False)

@@ -179,6 +179,15 @@ def _linked_folder(room):
     return folder
 
 
+def _corrupt_lzma(room):
+    path = room.zip({})
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_LZMA) as writer:
+        writer.writestr("s01.ipynb", str(list(range(150))))
+    content = path.read_bytes()
+    path.write_bytes(content[:60] + bytes(40) + content[100:])
+    return path
+
+
 def _corrupt(room):
     download = room.zip({"a_1_2_hw.ipynb": "fine", "b_3_4_hw.ipynb": "content"})
     download.write_bytes(download.read_bytes().replace(b"content", b"CONTENT"))
@@ -202,6 +211,7 @@ def _corrupt(room):
         (_link, "holds a link"),
         (_linked_folder, "holds a link"),
         (_corrupt, "damaged"),
+        (_corrupt_lzma, "damaged"),
     ],
 )
 def test_a_bad_download_is_refused_with_nothing_touched(room, monkeypatch, make, cause):
