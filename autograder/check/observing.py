@@ -29,7 +29,8 @@ def observe_test(test: Callable[..., None], without: str) -> Json:
         seen["values"][label] = plain(value)
         seen["tolerances"][label] = {"rtol": rtol, "atol": atol}
 
-    for name in _globals_used(test.__code__):
+    used = list(_globals_used(test.__code__))
+    for name in used:
         if _is_blank(test.__globals__.get(name)):
             return {**seen, "missing": name}
 
@@ -41,7 +42,7 @@ def observe_test(test: Callable[..., None], without: str) -> Json:
             contextlib.redirect_stderr(output),
             _noting_calls(without, seen) if without else contextlib.nullcontext(),
         ):
-            _with_true_builtins(test)(observe)
+            _with_true_builtins(test, used)(observe)
     except (Exception, SystemExit) as error:
         cause: BaseException | None = error
         if isinstance(error, NameError) and not _own_line(error, test):
@@ -71,10 +72,10 @@ def _noting_calls(banned: str, seen: Json) -> Iterator[None]:
         sys.setprofile(before)
 
 
-def _with_true_builtins(test: Callable[..., None]) -> Callable[..., None]:
+def _with_true_builtins(test: Callable[..., None], used: list[str]) -> Callable[..., None]:
     """A student's `sum = 0` in one answer must not break the tests of the rest."""
     names = test.__globals__
-    hidden = vars(builtins).keys() & names.keys() & set(_globals_used(test.__code__))
+    hidden = {name for name in used if name in names and name in vars(builtins)}
     if not hidden:
         return test
     return FunctionType(test.__code__, {name: names[name] for name in names.keys() - hidden})

@@ -7,6 +7,7 @@ names that a cell defines, and its position.
 import bisect
 import itertools
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 
@@ -38,6 +39,7 @@ class Matching:
         self.owner: dict[int, int] = {}
         self.spare: dict[int, int] = {}
         self._given = Counter(slot.essence for slot in slots if slot.role != ANSWER)
+        self._needed: set[str] = set().union(*(slot.needs for slot in slots))
         self._match_tags_and_text()
         self._thin_out_copies()
         self._match_similar_text()
@@ -78,6 +80,11 @@ class Matching:
             run.append(last)
             last = before[last]
         return run[::-1]
+
+    def stretches(self) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+        """Each two neighbours of `in_order`, as (position, slot), with the notebook's two ends."""
+        posts = ((at, self.owner[at]) for at in self.in_order())
+        return itertools.pairwise([(-1, -1), *posts, (len(self.cells), len(self.slots))])
 
     def unplaced_work(self) -> list[int]:
         return [at for at in self.loose() if self.cells[at].essence not in self._given]
@@ -158,31 +165,28 @@ class Matching:
                 del self.owner[position]  # a pasted cell keeps its tag, whatever it is used for
 
     def _match_similar_text(self) -> None:
-        needed = set().union(*(slot.needs for slot in self.slots))
         for place, slot in enumerate(self.slots):
             if slot.role == ANSWER or not slot.essence or self.owned(place):
                 continue
             # A plain cell may be a form to fill in, such as NAME = "".
             plain_code = slot.role == PLAIN and slot.kind == "code"
-            blanks = code.defined_names(slot.released) if plain_code else set()
-            if code.imported_names(code.statements(slot.released)):
-                blanks = set()
+            is_form = plain_code and not code.imported_names(code.statements(slot.released))
+            blanks = code.defined_names(slot.released) if is_form else set()
             similar = [
                 at
                 for at in self.loose()
                 if alike(self.cells[at], slot) or (blanks and blanks == self.cells[at].defines)
             ]
             gap = self.gap(place) if similar else range(0)
+            tests_own = code.defined_names(slot.released) if slot.role == TEST else set()
             for position in similar:
-                tests_own = code.defined_names(slot.released) if slot.role == TEST else set()
-                if position in gap and not self.cells[position].defines & needed - tests_own:
+                if position in gap and not self.cells[position].defines & self._needed - tests_own:
                     self.owner[position] = place
                     break
 
     def _set_aside_fragments(self) -> None:
         """Parts of a split instructor's cell, and stubs that lost their tag, would run twice."""
         loose = self.loose()
-        needed = set().union(*(slot.needs for slot in self.slots))
         for place, slot in enumerate(self.slots if loose else []):
             holders = [self.cells[at] for at in self.owned(place)]
             whole = any(cell.essence == slot.essence for cell in holders)
@@ -197,7 +201,7 @@ class Matching:
                 else:
                     part = cell.source.strip("\n")
                     leftover = f"\n{part}\n" in lines and (
-                        position in gap and not (slot.role == TEST and cell.defines & needed)
+                        position in gap and not (slot.role == TEST and cell.defines & self._needed)
                     )
                 if leftover:
                     self.spare.setdefault(position, place)
@@ -210,10 +214,7 @@ class Matching:
             if self.slots[place].role == ANSWER and is_stub(self.cells[at], self.slots[place])
         ]
         free, taken = sorted(self.loose() + stubs), set(self.owner.values())
-        needed = set().union(*(slot.needs for slot in self.slots))
-        posts = [(at, self.owner[at]) for at in (self.in_order() if free else [])]
-        ends = [(-1, -1), *posts, (len(self.cells), len(self.slots))]
-        for (start, before), (stop, after) in itertools.pairwise(ends):
+        for (start, before), (stop, after) in self.stretches() if free else []:
             inside = free[bisect.bisect(free, start) : bisect.bisect(free, stop)]
             for kind in ("code", "markdown"):
                 positions = [at for at in inside if self.cells[at].kind == kind]
@@ -226,15 +227,15 @@ class Matching:
                 if len(places) < 2 or len(places) != len(positions):
                     continue
                 pairs = dict(zip(positions, places, strict=True))
-                if all(self._may_answer(at, place, needed) for at, place in pairs.items()):
+                if all(self._may_answer(at, place) for at, place in pairs.items()):
                     self.owner |= pairs
                     self.spare = {at: each for at, each in self.spare.items() if at not in pairs}
 
-    def _may_answer(self, position: int, place: int, needed: set[str]) -> bool:
+    def _may_answer(self, position: int, place: int) -> bool:
         cell, slot = self.cells[position], self.slots[place]
         if position in self.spare:
             return is_stub(cell, slot)
-        return bool(cell.defines & slot.needs or not (slot.needs or cell.defines & needed))
+        return bool(cell.defines & slot.needs or not (slot.needs or cell.defines & self._needed))
 
     def _find_by_names(self, place: int) -> None:
         """Look elsewhere for what the tests need and the answer's own cells do not define."""
@@ -296,10 +297,8 @@ class Matching:
             return
         if not (loose := self.unplaced_work()) or self.written(place):
             return
-        loose, gap = (
-            [at for at in loose if any_kind or self.cells[at].kind == slot.kind],
-            self.gap(place),
-        )
+        loose = [at for at in loose if any_kind or self.cells[at].kind == slot.kind]
+        gap = self.gap(place)
         found = [at for at in loose if at in gap]
         question = self.slots[place - 1] if place else slot
         if question.role != ANSWER and self._given[question.essence] == 1 and question.essence:

@@ -1,6 +1,5 @@
 """Lay a student's cells into the instructor's notebook, and list each repair."""
 
-import itertools
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -41,8 +40,7 @@ def recover(cells: list[Cell], template: Template) -> Recovered:
     matching = Matching(cut_out_given_text(cells, template.slots), template.slots)
     if parts := cut_out_answers(matching):
         matching = Matching(parts, template.slots)
-    cells, steady = matching.cells, matching.in_order()
-    added = _place_added_cells(matching, steady)
+    cells, added = matching.cells, _place_added_cells(matching)
     pieces = [_added(cells[at]) for at in added[-1]]
     for place, slot in enumerate(template.slots):
         if slot.role == ANSWER:
@@ -50,7 +48,7 @@ def recover(cells: list[Cell], template: Template) -> Recovered:
         else:
             pieces += _instructors(slot, [cells[at] for at in matching.owned(place)])
             pieces += [_added(cells[at]) for at in added[place]]
-    repairs = _repairs(matching, set(steady))
+    repairs = _repairs(matching)
     if dropped := drop_answered_stubs(pieces):
         repairs.append(f"Used the answer given further up for: {', '.join(dropped)}.")
     if early := bring_helpers_forward(pieces):
@@ -90,16 +88,11 @@ def _added(cell: Cell) -> Piece:
     return Piece(cell.kind, cell.source, own=True, attachments=cell.attachments)
 
 
-def _place_added_cells(matching: Matching, steady: list[int]) -> dict[int, list[int]]:
+def _place_added_cells(matching: Matching) -> dict[int, list[int]]:
     """For each slot, the added cells that follow it. Slot -1 is the top of the notebook."""
     placed: dict[int, list[int]] = defaultdict(list)
     cells, loose = matching.cells, matching.loose()
-    posts = [
-        (-1, -1),
-        *((at, matching.owner[at]) for at in steady),
-        (len(cells), len(matching.slots)),
-    ]
-    for (start, before), (stop, after) in itertools.pairwise(posts):
+    for (start, before), (stop, after) in matching.stretches():
         between = [at for at in loose if start < at < stop]
         # Where slots between were deleted, a cell goes as late as it can, after any restored
         # set-up, unless it carries on the answer above it and must precede that answer's test.
@@ -152,7 +145,8 @@ def _answer(matching: Matching, place: int, added: list[int]) -> list[Piece]:
     return list(pieces.values())
 
 
-def _repairs(matching: Matching, steady: set[int]) -> list[str]:
+def _repairs(matching: Matching) -> list[str]:
+    steady = set(matching.in_order())
     found: dict[str, list[str]] = defaultdict(list)
     for place, slot in enumerate(matching.slots):
         positions = matching.owned(place)
